@@ -4,25 +4,29 @@
 #
 # Print a directory that holds a kernel for the guests: vmlinuz, config,
 # release and lib/modules/RELEASE/. Nothing is installed on this machine.
+# NAME is one of the stock kernels in lib.sh, "debug" (see debug.config), or
+# "clang", which has headers only.
 
 # shellcheck source-path=SCRIPTDIR source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
 # Turn the packages in the current directory into the layout above.
 unpack() {
-	local deb release
+	local deb file release
 
-	mkdir -p usr/lib
+	mkdir -p boot usr/lib
 	ln -s usr/lib lib
 	for deb in *.deb; do
 		dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink
 		rm "$deb"
 	done
-	release=$(basename boot/vmlinuz-*)
-	release=${release#vmlinuz-}
+	release=$(basename lib/modules/*)
 	echo "$release" >release
-	cp -L "boot/vmlinuz-$release" vmlinuz
-	cp -L "boot/config-$release" config
+	# Newer packages keep these beside the modules.
+	for file in vmlinuz config; do
+		find boot/ "lib/modules/$release" -maxdepth 1 -type f \
+			-name "$file*" -exec cp {} "$file" \;
+	done
 	depmod -b . "$release"
 }
 
@@ -48,11 +52,22 @@ fetch_foreign_kernel() {
 	unpack
 }
 
-build_debug_kernel() {
-	local tarball=/usr/src/linux-source-6.12.tar.xz
-
+unpack_source() {
 	mkdir headers
-	tar -xf "$tarball" -C headers --strip-components=1
+	tar -xf /usr/src/linux-source-6.12.tar.xz -C headers --strip-components=1
+}
+
+# Debian's headers are configured for gcc, with flags that clang refuses.
+prepare_clang_headers() {
+	unpack_source
+	cp "$stock_kernel/config" headers/.config
+	cp "$stock_kernel/headers/Module.symvers" headers
+	headers/scripts/config --file headers/.config -d DEBUG_INFO_BTF
+	make -C headers -j"$(nproc)" CC=clang olddefconfig modules_prepare
+}
+
+build_debug_kernel() {
+	unpack_source
 	make -C headers tinyconfig
 	cat "$here/debug.config" >>headers/.config
 	make -C headers olddefconfig
@@ -68,8 +83,12 @@ build_debug_kernel() {
 }
 
 select_kernel "${1:-}"
+unset MAKEFLAGS
 if [[ $1 == debug ]]; then
 	cached debug "$(grep ^CONFIG_ "$here/debug.config")" build_debug_kernel
+elif [[ $1 == clang ]]; then
+	stock_kernel=$("$0" 6.12)
+	cached clang "$stock_kernel" prepare_clang_headers
 elif [[ $suite == "$host_suite" ]]; then
 	cached "$1" "$suite $flavour" fetch_host_kernel
 else

@@ -29,12 +29,12 @@ die() {
 
 # select_kernel NAME: set $suite and $flavour.
 select_kernel() {
-	if [[ $1 == debug ]]; then
+	if [[ $1 == debug || $1 == clang ]]; then
 		suite=$host_suite flavour=
 	elif [[ $1 && ${stock[$1]:-} ]]; then
 		read -r suite flavour <<<"${stock[$1]}"
 	else
-		die "no kernel '$1'; choose from: debug ${!stock[*]}"
+		die "no kernel '$1'; choose from: debug clang ${!stock[*]}"
 	fi
 }
 

@@ -3,7 +3,7 @@
 # Usage: module.sh NAME [MAKE-ARGUMENT]...
 #
 # Build pcm.ko for a kernel of kernel.sh and print its path. Any warning is an
-# error. Each set of arguments, such as CC=clang, has its own directory.
+# error. Each set of arguments, such as C=2, has its own directory.
 
 # shellcheck source-path=SCRIPTDIR source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -11,6 +11,7 @@
 select_kernel "${1:-}"
 kernel=$("$here/kernel.sh" "$1")
 build=$top/.build/kernels/$(IFS=-; echo "$*" | tr -c 'a-zA-Z0-9.\n' -)
+[[ $1 != clang ]] || set -- "$@" CC=clang
 shift
 
 mkdir -p "$build"
@@ -18,7 +19,7 @@ exec 9>"$build.lock"
 flock 9
 
 # Before Linux 6.13, Kbuild can only put objects beside their sources.
-rsync -rc --delete --exclude={'*.o','*.mod*','.*','*.ko'} \
+rsync -rc --delete --exclude={'.*','*.o','*.mod*','*.have',have.h,'*.log'} \
 	"$top"/{Kbuild,dkms.conf,module,uapi} "$build"
 
 kbuild=(make -s -j"$(nproc)" W=1 KCFLAGS=-Werror

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The module is written against the newest kernel. This header supplies what
+ * older ones lack, as found by the probes in compat/.
+ */
+#ifndef PCM_COMPAT_H
+#define PCM_COMPAT_H
+
+#include <linux/cpumask.h>
+#include <linux/hrtimer.h>
+#include <linux/rcupdate.h>
+#include <linux/sched/isolation.h>
+#include <linux/workqueue.h>
+#include <asm/msr.h>
+#include <asm/processor.h>
+
+#include "compat/have.h"
+
+#ifdef HAVE_CPUID_API_H
+#include <asm/cpuid/api.h>
+#endif
+
+#ifndef HAVE_HRTIMER_SETUP
+#ifndef HAVE_HRTIMER_INIT
+#error "no known way to set up an hrtimer: see module/compat/hrtimer_*.log"
+#endif
+static inline void hrtimer_setup(struct hrtimer *timer,
+				 enum hrtimer_restart (*fn)(struct hrtimer *),
+				 clockid_t clock, enum hrtimer_mode mode)
+{
+	hrtimer_init(timer, clock, mode);
+	timer->function = fn;
+}
+#endif
+
+#ifndef HAVE_RDMSRQ_SAFE
+#ifndef HAVE_RDMSRL_SAFE
+#error "no known way to read an MSR: see module/compat/rdmsr*.log"
+#endif
+#define rdmsrq_safe rdmsrl_safe
+#endif
+
+#ifndef HAVE_HK_TYPE
+#ifndef HAVE_HK_FLAG
+#error "no known way to find isolated CPUs: see module/compat/hk_*.log"
+#endif
+#define HK_TYPE_DOMAIN HK_FLAG_DOMAIN
+#define HK_TYPE_TICK HK_FLAG_TICK
+#endif
+
+#ifndef HAVE_SYSTEM_DFL_WQ
+#define system_dfl_wq system_unbound_wq
+#endif
+
+/* The possible CPUs that neither nohz_full nor isolcpus sets apart. */
+static inline void pcm_housekeeping_cpus(struct cpumask *cpus)
+{
+	/* Newer kernels replace the mask when a cpuset isolates CPUs. */
+	rcu_read_lock();
+	cpumask_and(cpus, housekeeping_cpumask(HK_TYPE_DOMAIN),
+		    housekeeping_cpumask(HK_TYPE_TICK));
+	rcu_read_unlock();
+	cpumask_and(cpus, cpus, cpu_possible_mask);
+}
+
+#endif /* PCM_COMPAT_H */

@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The CPU tables: what each model has, and how each quantity is counted on it.
+ * They are data only. A sampler takes the terms whose quantities its groups
+ * need, in the order listed, so the most important come first.
+ */
+#ifndef PCM_CPUS_H
+#define PCM_CPUS_H
+
+#include "../freestanding.h"
+
+enum pcm_source {
+	PCM_SOURCE_EVENT,	/* programmed through perf */
+	PCM_SOURCE_TSC,
+	PCM_SOURCE_MSR64,
+	PCM_SOURCE_MSR32,
+	PCM_SOURCE_CORE_SENSOR,	/* a thermal status MSR with a valid bit */
+	PCM_SOURCE_PKG_SENSOR,	/* one without */
+};
+
+/* A term is used only where this holds. */
+enum pcm_condition {
+	PCM_ALWAYS,
+	PCM_IF_APERF,
+	PCM_IF_NO_APERF,
+	PCM_IF_CORE_SENSOR,
+	PCM_IF_PKG_SENSOR,
+	PCM_IF_AMD_RAPL,
+	PCM_IF_SMT,
+	PCM_IF_NO_SMT,
+};
+
+/* Scale by the model's energy unit, not by mul and div. */
+#define PCM_TERM_ENERGY_UNIT	BIT(0)
+/* The MSR is never 0 on hardware that really has it. */
+#define PCM_TERM_NONZERO	BIT(1)
+/* The event runs on a fixed counter, and takes no general one. */
+#define PCM_TERM_FIXED		BIT(2)
+/* The default groups drop it if perf would be left with no general counter. */
+#define PCM_TERM_DROPPABLE	BIT(3)
+
+/**
+ * struct pcm_term - one counter's part in a quantity
+ * @name: of an event, as the kernel's pmu-events lists spell it
+ * @config: of an event; the address of an MSR
+ * @config1: of an event
+ * @mul: a count is worth @mul / @div units of the quantity
+ * @div: never 0
+ * @quantity: &enum pcm_quantity; 0 ends a list
+ * @source: &enum pcm_source
+ * @kind: for an MSR, whether it is per CPU, per core or per socket
+ * @condition: &enum pcm_condition
+ * @flags: PCM_TERM_*
+ * @unit: which of a box's channels or links, if it serves several
+ *
+ * Terms of one quantity add up. Terms with the same event share a counter.
+ */
+struct pcm_term {
+	const char *name;
+	u64 config;
+	u64 config1;
+	s32 mul;
+	u32 div;
+	u8 quantity;
+	u8 source;
+	u8 kind;
+	u8 condition;
+	u8 flags;
+	u8 unit;
+};
+
+/* These fill a term in; further fields may follow them. */
+#define PCM_EVENT_SCALED(_quantity, _mul, _div, _config, _name)		\
+	.quantity = PCM_Q_##_quantity, .source = PCM_SOURCE_EVENT,	\
+	.mul = (_mul), .div = (_div), .config = (_config), .name = (_name)
+#define PCM_EVENT(quantity, mul, config, name)				\
+	PCM_EVENT_SCALED(quantity, mul, 1, config, name)
+#define PCM_MSR_SCALED(_quantity, _mul, _div, _kind, _source, address)	\
+	.quantity = PCM_Q_##_quantity, .source = PCM_SOURCE_##_source,	\
+	.mul = (_mul), .div = (_div), .kind = PCM_KIND_##_kind,		\
+	.config = (address)
+#define PCM_MSR(quantity, kind, source, address)			\
+	PCM_MSR_SCALED(quantity, 1, 1, kind, source, address)
+
+/* Lists of terms that rows can share; unused entries are NULL. */
+#define PCM_MAX_LISTS		6
+
+/**
+ * struct pcm_core_type - the CPUs that one core PMU serves
+ * @pmu: its name; a CPU takes the first type whose PMU accepts it
+ * @terms: events, and per-CPU MSRs that depend on the type
+ * @general_counters: per thread, with SMT on
+ * @watchdog_takes_general: there is no fixed counter for the NMI watchdog
+ */
+struct pcm_core_type {
+	const char *pmu;
+	const struct pcm_term *terms[PCM_MAX_LISTS];
+	u8 general_counters;
+	bool watchdog_takes_general;
+};
+
+/* The CPUs that see the same box */
+enum pcm_scope {
+	PCM_SCOPE_DIE,
+	PCM_SCOPE_PACKAGE,
+	PCM_SCOPE_LLC,
+	PCM_SCOPE_CORE,
+};
+
+/* Its control registers are MSRs, which can be read back. */
+#define PCM_BOX_MSR		BIT(0)
+/* It has fewer counters than terms: they take turns, and are estimates. */
+#define PCM_BOX_ROTATED		BIT(1)
+/* The N of its PMUs runs on from one socket to the next. */
+#define PCM_BOX_NUMBERED_ACROSS	BIT(2)
+/* Use it only if the box before it in the list has no PMU. */
+#define PCM_BOX_FALLBACK	BIT(3)
+/* Only the PMU of exactly this name is meant, none with an "_N". */
+#define PCM_BOX_EXACT_NAME	BIT(4)
+
+/**
+ * struct pcm_box - a type of uncore PMU
+ * @pmu: its name, which also matches that name with "_N"; NULL ends a list
+ * @terms: events
+ * @max_per_us: more counts than this in a microsecond are a misreading; 0 for
+ *	a limit that suits any event
+ * @kind: channel, link or slice
+ * @scope: &enum pcm_scope
+ * @flags: PCM_BOX_*
+ * @nr_units: how many instances one PMU serves; 0 stands for 1
+ */
+struct pcm_box {
+	const char *pmu;
+	const struct pcm_term *terms[PCM_MAX_LISTS];
+	u32 max_per_us;
+	u8 kind;
+	u8 scope;
+	u8 flags;
+	u8 nr_units;
+};
+
+/* Package MSRs are per die on parts that have several. */
+#define PCM_MODEL_DIE_MSRS	BIT(0)
+/* The energy unit is 2^ESU microjoules, not 2^-ESU joules. */
+#define PCM_MODEL_MICROJOULES	BIT(1)
+
+#define PCM_MAX_CORE_TYPES	4
+
+/**
+ * struct pcm_model - one generation
+ * @name: NULL for the rows that serve unknown models
+ * @cores: unused entries are NULL
+ * @msrs: the free-running counters
+ * @boxes: the uncore; may be NULL
+ * @energy_unit_msr: holds ESU in bits 12:8
+ * @flags: PCM_MODEL_*
+ */
+struct pcm_model {
+	const char *name;
+	const struct pcm_core_type *cores[PCM_MAX_CORE_TYPES];
+	const struct pcm_term *msrs[PCM_MAX_LISTS];
+	const struct pcm_box *boxes;
+	u32 energy_unit_msr;
+	u8 flags;
+};
+
+enum pcm_vendor {
+	PCM_VENDOR_OTHER,
+	PCM_VENDOR_INTEL,
+	PCM_VENDOR_AMD,
+};
+
+/* Never NULL: an unknown model gets the architectural counters. */
+const struct pcm_model *pcm_find_model(enum pcm_vendor vendor,
+				       unsigned int family, unsigned int model,
+				       unsigned int stepping);
+
+#endif /* PCM_CPUS_H */

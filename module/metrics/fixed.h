@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Fixed-point arithmetic. Amounts and rates are 128 bits wide, 32 of them
+ * after the point: that holds every RAPL unit exactly, and a year of the
+ * fastest counter still leaves room to multiply by 10^9.
+ */
+#ifndef PCM_FIXED_H
+#define PCM_FIXED_H
+
+#include "../freestanding.h"
+
+#define pcm_u128		unsigned __int128
+#define pcm_s128		__int128
+
+#define PCM_FRACTION_BITS	32
+#define PCM_NS_PER_SEC		1000000000ULL
+#define PCM_NUMBER_MAX		48	/* bytes that pcm_format() may write */
+
+/* The change of a register that wraps; @mask has a one for each of its bits. */
+static inline u64 pcm_wrapped_delta(u64 before, u64 after, u64 mask)
+{
+	return (after - before) & mask;
+}
+
+/* The kernel has no 128-bit division of its own. */
+static inline pcm_u128 pcm_divide(pcm_u128 dividend, u64 divisor)
+{
+#ifdef __x86_64__
+	u64 high = dividend >> 64, low = dividend, upper = 0;
+
+	if (high >= divisor) {
+		upper = high / divisor;
+		high %= divisor;
+	}
+	__asm__ __volatile__("divq %2" : "+a" (low), "+d" (high)
+			     : "rm" (divisor) : "cc");
+	return (pcm_u128)upper << 64 | low;
+#else
+	return dividend / divisor;
+#endif
+}
+
+/* What one count is worth, from a counter's mul and div */
+static inline s64 pcm_scale(s32 mul, u32 div)
+{
+	return (s64)mul * (s64)BIT_ULL(PCM_FRACTION_BITS) / (s64)div;
+}
+
+pcm_u128 pcm_per_second(pcm_u128 amount, u64 window_ns);
+pcm_u128 pcm_ratio(pcm_u128 numerator, pcm_u128 denominator, u64 factor);
+unsigned int pcm_format(char *buf, pcm_u128 value, unsigned int decimals);
+
+#endif /* PCM_FIXED_H */

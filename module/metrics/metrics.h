@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Metrics: formulas over deltas and measured time. sysfs and pcmdump both
+ * describe a window as a tree of nodes and ask this code for the values.
+ */
+#ifndef PCM_METRICS_H
+#define PCM_METRICS_H
+
+#include "fixed.h"
+
+#define PCM_NR_GROUPS		(PCM_GROUP_L3_REQUESTS + 1)
+#define PCM_GROUPS_ALL		(BIT_ULL(PCM_NR_GROUPS) - 1)
+#define PCM_NR_KINDS		(PCM_KIND_DIE + 1)
+#define PCM_NR_BUILTIN		(PCM_Q_MISS_SAMPLES + 1)
+#define PCM_NR_QUANTITIES	(PCM_Q_EVENT + PCM_MAX_EVENTS)
+
+/* What a metric's status can say beyond &enum pcm_status */
+enum {
+	PCM_STATUS_PARTIAL = PCM_STATUS_FAULTY + 1, /* members are left out */
+	PCM_STATUS_IDLE,			/* a ratio of nothing */
+	PCM_NR_STATUSES
+};
+
+struct pcm_quantity_info {
+	const char *name;
+	const char *unit;
+};
+
+extern const char *const pcm_group_names[PCM_NR_GROUPS];
+extern const char *const pcm_kind_names[PCM_NR_KINDS];
+extern const char *const pcm_status_names[PCM_NR_STATUSES];
+extern const struct pcm_quantity_info pcm_quantities[PCM_NR_BUILTIN];
+
+/* How the members of an instance combine */
+enum pcm_formula {
+	PCM_SUM,		/* of their deltas */
+	PCM_MAXIMUM,		/* of their deltas */
+	PCM_MINIMUM,		/* of their readings */
+	PCM_RATE,		/* the sum of their rates */
+	PCM_RATIO,		/* of the sums of their rates */
+	PCM_RATIO_IN_MHZ,	/* that, times the mean rate of the clock */
+	PCM_RATIO_IN_NS,	/* that, over the mean rate of the clock */
+};
+
+/* An operand is a quantity, with these bits. A list ends with 0. */
+#define PCM_OPERAND_QUANTITY	0x0ff
+#define PCM_OPERAND_MINUS	0x100
+#define PCM_OPERAND_OPTIONAL	0x200	/* 0 on hardware that lacks it */
+
+#define PCM_METRIC_CAPPED	BIT(0)	/* skew must not push it past 100 % */
+#define PCM_METRIC_ESTIMATE	BIT(1)	/* never better than an estimate */
+#define PCM_METRIC_STEPPED	BIT(2)	/* an estimate over a short window */
+
+/* Energy registers advance about once a millisecond. */
+#define PCM_STEPPED_WINDOW_NS	50000000
+
+/**
+ * struct pcm_metric - one row of the metric table
+ * @name: in sysfs and in every format
+ * @unit: of the value
+ * @help: one line for people
+ * @alternative: the formula for hardware that lacks this one's operands
+ * @factor: multiplies a rate or a ratio
+ * @kinds: a mask of the kinds of instance that show it
+ * @numerator: operands
+ * @denominator: operands, for ratios
+ * @clock: one operand, for ratios in MHz or ns
+ * @formula: &enum pcm_formula
+ * @group: &enum pcm_group
+ * @decimals: digits after the point
+ * @flags: PCM_METRIC_*
+ */
+struct pcm_metric {
+	const char *name;
+	const char *unit;
+	const char *help;
+	const struct pcm_metric *alternative;
+	u32 factor;
+	u32 kinds;
+	u16 numerator[9];
+	u16 denominator[3];
+	u16 clock[2];
+	u8 formula;
+	u8 group;
+	u8 decimals;
+	u8 flags;
+};
+
+extern const struct pcm_metric pcm_metrics[];
+extern const unsigned int pcm_nr_metrics;
+
+#define pcm_for_each_metric(m) \
+	for ((m) = pcm_metrics; (m) < pcm_metrics + pcm_nr_metrics; (m)++)
+
+/* Counts are the metrics that have a running total. */
+static inline bool pcm_metric_is_count(const struct pcm_metric *metric)
+{
+	return metric->formula == PCM_SUM || metric->formula == PCM_MAXIMUM;
+}
+
+/* "event_" and the name of a raw event */
+#define PCM_EVENT_METRIC_NAME	(sizeof("event_") + PCM_MAX_EVENT_NAME)
+
+void pcm_event_metric(struct pcm_metric *metric, const char *name,
+		      unsigned int quantity);
+void pcm_metric_quantities(const struct pcm_metric *metric,
+			   bool used[PCM_NR_QUANTITIES]);
+
+/**
+ * struct pcm_column - one counter of a node
+ * @rate: set by pcm_node_set_window()
+ * @scale: from pcm_scale()
+ * @delta: over the node's window; for a gauge, the reading
+ * @total: the running total, for pcm_metric_total()
+ * @quantity: &enum pcm_quantity
+ * @status: &enum pcm_status
+ * @next: set by pcm_node_index()
+ */
+struct pcm_column {
+	pcm_s128 rate;
+	s64 scale;
+	u64 delta;
+	u64 total;
+	u16 quantity;
+	u8 status;
+	u8 next;
+};
+
+/**
+ * struct pcm_node - an instance and its counters over one window
+ * @parent: NULL for the total
+ * @child: the first of its children
+ * @sibling: the next child of its parent
+ * @columns: its own counters
+ * @window_ns: the measured time that the deltas in @columns cover
+ * @incomplete: a mask of the kinds of which some below it are not sampled
+ * @kind: &enum pcm_kind, below 32
+ * @nr_columns: entries in @columns
+ * @first: set by pcm_node_index()
+ *
+ * The members of a metric are the topmost nodes, at or below the one asked
+ * for, that have its operands. A CPU also has those of its core.
+ */
+struct pcm_node {
+	struct pcm_node *parent;
+	struct pcm_node *child;
+	struct pcm_node *sibling;
+	struct pcm_column *columns;
+	u64 window_ns;
+	u32 incomplete;
+	u8 kind;
+	u8 nr_columns;
+	u8 first[PCM_NR_QUANTITIES];
+};
+
+/**
+ * struct pcm_result - the value of a metric
+ * @value: in fixed point; print it with pcm_format()
+ * @status: a bit for each status word that applies; 0 is "ok"
+ * @known: false if there is no value, and @status says why
+ */
+struct pcm_result {
+	pcm_u128 value;
+	u32 status;
+	bool known;
+};
+
+void pcm_node_index(struct pcm_node *node);
+void pcm_node_set_window(struct pcm_node *node, u64 window_ns);
+
+bool pcm_metric_exists(const struct pcm_metric *metric,
+		       const struct pcm_node *node);
+bool pcm_metric_eval(const struct pcm_metric *metric,
+		     const struct pcm_node *node, struct pcm_result *result);
+pcm_u128 pcm_metric_total(const struct pcm_metric *metric,
+			  const struct pcm_node *node);
+
+#endif /* PCM_METRICS_H */

@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Every metric: its name, unit, formula and aggregation. */
+#include "metrics.h"
+
+#define Q(name)		PCM_Q_##name
+#define MINUS(name)	(Q(name) | PCM_OPERAND_MINUS)
+#define ANY(name)	(Q(name) | PCM_OPERAND_OPTIONAL)
+#define MINUS_ANY(name)	(MINUS(name) | PCM_OPERAND_OPTIONAL)
+
+#define SOCKETS		(BIT(PCM_KIND_TOTAL) | BIT(PCM_KIND_SOCKET))
+#define PACKAGES	(SOCKETS | BIT(PCM_KIND_DIE))
+#define CORES		(SOCKETS | BIT(PCM_KIND_CORE))
+#define CPUS		(CORES | BIT(PCM_KIND_CPU))
+#define CHANNELS	(SOCKETS | BIT(PCM_KIND_CHANNEL))
+#define LINKS		(SOCKETS | BIT(PCM_KIND_LINK))
+#define SLICES		(SOCKETS | BIT(PCM_KIND_SLICE))
+
+#define ROW(_group, _kinds, _name, _unit, _help)			\
+	.group = PCM_GROUP_##_group, .kinds = (_kinds), .name = _name,	\
+	.unit = _unit, .help = _help
+
+#define COUNT(...)							\
+	.formula = PCM_SUM, .factor = 1, .numerator = { __VA_ARGS__ }
+#define RATE(_factor, ...)						\
+	.formula = PCM_RATE, .factor = (_factor), .numerator = { __VA_ARGS__ }
+#define RATIO(_formula, _factor, over, ...)				\
+	.formula = (_formula), .factor = (_factor), .decimals = 3,	\
+	.denominator = { Q(over) }, .numerator = { __VA_ARGS__ }
+#define SHARE(of, ...)							\
+	RATIO(PCM_RATIO, 100, of, __VA_ARGS__), .flags = PCM_METRIC_CAPPED
+#define HIT_SHARE(hits, misses)						\
+	.formula = PCM_RATIO, .factor = 100, .decimals = 3,		\
+	.numerator = { Q(hits) }, .denominator = { Q(hits), Q(misses) }
+
+#define BYTES(group, kinds, name, what, ...)				\
+	{ ROW(group, kinds, name "_bytes", "bytes", what),		\
+	  COUNT(__VA_ARGS__) },						\
+	{ ROW(group, kinds, name "_bytes_per_sec", "bytes/s",		\
+	      what ", per second"),					\
+	  RATE(1, __VA_ARGS__) }
+
+#define ENERGY(kinds, name, what, quantity)				\
+	{ ROW(SOCKET, kinds, name "_joules", "joules",			\
+	      "Energy used by " what),					\
+	  COUNT(Q(quantity)), .decimals = 6 },				\
+	{ ROW(SOCKET, kinds, name "_watts", "watts", "Power of " what),	\
+	  RATE(1, Q(quantity)), .decimals = 3, .flags = PCM_METRIC_STEPPED }
+
+#define CORE_STATE(n)							\
+	{ ROW(CORE, CPUS, "c" #n "_percent", "percent",			\
+	      "Time with the core in C" #n),				\
+	  SHARE(TSC, Q(CORE_C##n)) }
+
+#define PACKAGE_STATE(n)						\
+	{ ROW(SOCKET, PACKAGES, "pkg_c" #n "_percent", "percent",	\
+	      "Time with the package in C" #n),				\
+	  SHARE(TSC, Q(PKG_C##n)) }
+
+#define SLOT_SHARE(name, what, quantity)				\
+	{ ROW(TOPDOWN, CPUS, name "_percent", "percent",		\
+	      "Pipeline slots " what),					\
+	  SHARE(SLOTS, Q(quantity)) }
+
+/* Not capped: an event can count two rings in the same clock. */
+#define RING_USE(group, name, what, quantity)				\
+	{ ROW(group, SLICES, "l3_" name "_percent", "percent",		\
+	      "Slice clocks with " what " in use"),			\
+	  RATIO(PCM_RATIO, 100, SLICE_CLOCKS, Q(quantity)) }
+
+#define QUEUE(group, name, what, queue, in_ns)				\
+	{ ROW(group, SLICES, "l3_" name "_latency_ns", "nanoseconds",	\
+	      "Mean wait of " what),					\
+	  RATIO(PCM_RATIO_IN_NS, 1, queue##_INSERTS,			\
+		Q(queue##_OCCUPANCY)),					\
+	  .clock = { Q(SLICE_CLOCKS) }, .alternative = (in_ns) },	\
+	{ ROW(group, SLICES, "l3_" name "_latency_clocks", "clocks",	\
+	      "Mean wait of " what ", in clocks"),			\
+	  RATIO(PCM_RATIO, 1, queue##_INSERTS, Q(queue##_OCCUPANCY)) },	\
+	{ ROW(group, SLICES, "l3_" name "_depth", "entries",		\
+	      "Mean number of " what " waiting in a slice"),		\
+	  RATIO(PCM_RATIO, 1, SLICE_CLOCKS, Q(queue##_OCCUPANCY)) },	\
+	{ ROW(group, SLICES, "l3_" name "_busy_percent", "percent",	\
+	      "Slice clocks with " what " waiting"),			\
+	  SHARE(SLICE_CLOCKS, Q(queue##_BUSY)) },			\
+	{ ROW(group, SLICES, "l3_" name "_inserts_per_sec", "1/s",	\
+	      "Arrivals of " what ", per second"),			\
+	  RATE(1, Q(queue##_INSERTS)) }
+
+static const struct pcm_metric l2_hits_of_hits_and_misses = {
+	HIT_SHARE(L2_HITS, L2_MISSES)
+};
+
+static const struct pcm_metric sampled_miss_latency = {
+	RATIO(PCM_RATIO, 1, MISS_SAMPLES, Q(MISS_SAMPLED_WAIT))
+};
+
+const struct pcm_metric pcm_metrics[] = {
+	{ ROW(CORE, CPUS, "cycles", "cycles", "Clock cycles while busy"),
+	  COUNT(Q(CYCLES)) },
+	{ ROW(CORE, CPUS, "instructions", "instructions",
+	      "Instructions retired"),
+	  COUNT(Q(INSTRUCTIONS)) },
+	{ ROW(CORE, CPUS, "ipc", "ratio", "Instructions per busy cycle"),
+	  RATIO(PCM_RATIO, 1, CYCLES, Q(INSTRUCTIONS)) },
+	{ ROW(CORE, CPUS, "l2_misses", "misses", "L2 cache misses"),
+	  COUNT(Q(L2_MISSES)) },
+	{ ROW(CORE, CPUS, "l3_misses", "misses", "L3 cache misses"),
+	  COUNT(Q(L3_MISSES)) },
+	{ ROW(CORE, CPUS, "smi", "interrupts", "System management interrupts"),
+	  .formula = PCM_MAXIMUM, .factor = 1, .numerator = { Q(SMI) } },
+	{ ROW(CORE, CPUS, "freq_percent", "percent",
+	      "Frequency against nominal, idle time included"),
+	  RATIO(PCM_RATIO, 100, TSC, Q(CYCLES)) },
+	{ ROW(CORE, CPUS, "freq_mhz", "MHz", "Frequency while busy"),
+	  RATIO(PCM_RATIO_IN_MHZ, 1, REF_CYCLES, Q(CYCLES)),
+	  .clock = { Q(TSC) } },
+	{ ROW(CORE, CPUS, "c0_percent", "percent", "Time busy"),
+	  SHARE(TSC, Q(REF_CYCLES)) },
+	{ ROW(CORE, CPUS, "c1_percent", "percent",
+	      "Time idle with the core in no deeper state"),
+	  SHARE(TSC, Q(TSC), MINUS(REF_CYCLES), MINUS_ANY(CORE_C3),
+		MINUS(CORE_C6), MINUS_ANY(CORE_C7)) },
+	CORE_STATE(3),
+	CORE_STATE(6),
+	CORE_STATE(7),
+	{ ROW(CORE, CPUS | PACKAGES, "thermal_headroom_celsius", "celsius",
+	      "Degrees below the throttling temperature"),
+	  .formula = PCM_MINIMUM, .factor = 1,
+	  .numerator = { Q(THERMAL_HEADROOM) } },
+
+	BYTES(SOCKET, CHANNELS, "mem_read", "Bytes read from memory",
+	      Q(MEM_READ)),
+	BYTES(SOCKET, CHANNELS, "mem_write", "Bytes written to memory",
+	      Q(MEM_WRITE)),
+	BYTES(SOCKET, CHANNELS, "mem", "Bytes to and from memory",
+	      ANY(MEM_READ), ANY(MEM_WRITE), ANY(MEM_UNSPLIT)),
+	ENERGY(PACKAGES, "package", "the package", PACKAGE_ENERGY),
+	ENERGY(PACKAGES, "dram", "the memory", DRAM_ENERGY),
+	ENERGY(PACKAGES | CORES, "core", "the cores", CORE_ENERGY),
+	{ ROW(SOCKET, PACKAGES, "pkg_c0_percent", "percent",
+	      "Time with the package in no idle state"),
+	  SHARE(TSC, Q(TSC), MINUS_ANY(PKG_C2), MINUS_ANY(PKG_C3),
+		MINUS(PKG_C6), MINUS_ANY(PKG_C7), MINUS_ANY(PKG_C8),
+		MINUS_ANY(PKG_C9), MINUS_ANY(PKG_C10)) },
+	PACKAGE_STATE(2),
+	PACKAGE_STATE(3),
+	PACKAGE_STATE(6),
+	PACKAGE_STATE(7),
+	PACKAGE_STATE(8),
+	PACKAGE_STATE(9),
+	PACKAGE_STATE(10),
+
+	BYTES(LINK, LINKS, "link_in", "Payload received from other sockets",
+	      Q(LINK_IN)),
+	BYTES(LINK, LINKS, "link_out", "Payload sent to other sockets",
+	      Q(LINK_OUT)),
+
+	{ ROW(CACHE, CPUS, "l2_hit_percent", "percent", "L2 requests that hit"),
+	  SHARE(L2_REQUESTS, Q(L2_HITS)),
+	  .alternative = &l2_hits_of_hits_and_misses },
+	{ ROW(CACHE, CPUS, "l3_hit_percent", "percent", "L3 requests that hit"),
+	  HIT_SHARE(L3_HITS, L3_MISSES) },
+	{ ROW(CACHE, CPUS, "l2_mpki", "ratio",
+	      "L2 misses per thousand instructions"),
+	  RATIO(PCM_RATIO, 1000, INSTRUCTIONS, Q(L2_MISSES)) },
+	{ ROW(CACHE, CPUS, "l3_mpki", "ratio",
+	      "L3 misses per thousand instructions"),
+	  RATIO(PCM_RATIO, 1000, INSTRUCTIONS, Q(L3_MISSES)) },
+
+	SLOT_SHARE("retiring", "that did useful work", SLOTS_RETIRING),
+	SLOT_SHARE("bad_speculation", "lost to wrong guesses",
+		   SLOTS_BAD_SPECULATION),
+	SLOT_SHARE("frontend_bound", "that the front end left empty",
+		   SLOTS_FRONTEND),
+	SLOT_SHARE("backend_bound", "that the back end could not take",
+		   SLOTS_BACKEND),
+
+	/* One request can look a line up more than once. */
+	{ ROW(L3_HITS, SLICES, "l3_hits_bytes_per_sec", "bytes/s",
+	      "Lookups that hit, as bytes per second"),
+	  RATE(64, Q(SLICE_HITS)), .flags = PCM_METRIC_ESTIMATE },
+	{ ROW(L3_HITS, SLICES, "l3_lookup_hit_percent", "percent",
+	      "Lookups that hit"),
+	  SHARE(SLICE_LOOKUPS, Q(SLICE_HITS)) },
+	{ ROW(L3_HITS, SLICES, "l3_data_ring_bytes_per_sec", "bytes/s",
+	      "Traffic on the data ring"),
+	  RATE(32, Q(DATA_RING_UP), Q(DATA_RING_DOWN)) },
+	RING_USE(L3_HITS, "data_ring_up", "the upward data ring", DATA_RING_UP),
+	RING_USE(L3_HITS, "data_ring_down", "the downward data ring",
+		 DATA_RING_DOWN),
+
+	{ ROW(L3_MISSES, SLICES, "l3_misses_bytes_per_sec", "bytes/s",
+	      "Lookups that missed, as bytes per second"),
+	  RATE(64, Q(SLICE_MISSES)), .flags = PCM_METRIC_ESTIMATE },
+	{ ROW(L3_MISSES, SLICES, "l3_address_ring_per_sec", "1/s",
+	      "Traffic on the address ring"),
+	  RATE(1, Q(ADDRESS_RING_UP), Q(ADDRESS_RING_DOWN)) },
+	RING_USE(L3_MISSES, "address_ring_up", "the upward address ring",
+		 ADDRESS_RING_UP),
+	RING_USE(L3_MISSES, "address_ring_down", "the downward address ring",
+		 ADDRESS_RING_DOWN),
+
+	{ ROW(L3_WRITEBACKS, SLICES, "l3_writeback_bytes_per_sec", "bytes/s",
+	      "Modified lines evicted, as bytes per second"),
+	  RATE(64, Q(SLICE_WRITEBACKS)) },
+	{ ROW(L3_WRITEBACKS, SLICES, "l3_invalidate_ring_per_sec", "1/s",
+	      "Traffic on the invalidate ring"),
+	  RATE(1, Q(INVALIDATE_RING_ODD), Q(INVALIDATE_RING_EVEN)) },
+	RING_USE(L3_WRITEBACKS, "invalidate_ring_odd",
+		 "the odd invalidate ring", INVALIDATE_RING_ODD),
+	RING_USE(L3_WRITEBACKS, "invalidate_ring_even",
+		 "the even invalidate ring", INVALIDATE_RING_EVEN),
+
+	{ ROW(L3_BOUNCES, SLICES, "l3_bounces_per_sec", "1/s",
+	      "Responses that bounced on the ring, per second"),
+	  RATE(1, Q(SLICE_BOUNCES)) },
+	{ ROW(L3_BOUNCES, SLICES, "l3_ack_ring_per_sec", "1/s",
+	      "Traffic on the acknowledge ring"),
+	  RATE(1, Q(ACK_RING_UP), Q(ACK_RING_DOWN)) },
+	RING_USE(L3_BOUNCES, "ack_ring_up", "the upward acknowledge ring",
+		 ACK_RING_UP),
+	RING_USE(L3_BOUNCES, "ack_ring_down", "the downward acknowledge ring",
+		 ACK_RING_DOWN),
+
+	QUEUE(L3_INGRESS, "ingress", "incoming requests", INGRESS, NULL),
+	QUEUE(L3_READ_LATENCY, "read", "data reads", READ, NULL),
+	QUEUE(L3_MISS_LATENCY, "miss", "missed reads", MISS,
+	      &sampled_miss_latency),
+	QUEUE(L3_REQUESTS, "request", "all requests", REQUEST, NULL),
+};
+
+const unsigned int pcm_nr_metrics = ARRAY_SIZE(pcm_metrics);
+
+/* Makes the metric of a raw event. It is in no group, and keeps @name. */
+void pcm_event_metric(struct pcm_metric *metric, const char *name,
+		      unsigned int quantity)
+{
+	*metric = (struct pcm_metric){
+		.name = name, .unit = "events", .help = "Raw event",
+		.group = PCM_NR_GROUPS, .kinds = ~0U, COUNT(quantity)
+	};
+}

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the files of the CPU tables share among themselves.
+ *
+ * An event has the name that the kernel's pmu-events lists give it, and a test
+ * checks the code against it. "EVENT.A+B" sets the unit masks of both EVENT.A
+ * and EVENT.B; ":c1" is a threshold of 1.
+ */
+#ifndef PCM_TABLES_H
+#define PCM_TABLES_H
+
+#include "cpus.h"
+
+#define PCM_MSR_MPERF		0xe7
+#define PCM_MSR_APERF		0xe8
+#define PCM_LINE_BYTES		64
+
+/*
+ * Terms. One macro may stand for both config and name, and further fields may
+ * follow them.
+ */
+#define __TIMES(mul, quantity, config, name, ...)			\
+	{ PCM_EVENT(quantity, mul, config, name), __VA_ARGS__ }
+#define TIMES(...)	__TIMES(__VA_ARGS__)
+#define PLUS(...)	TIMES(1, __VA_ARGS__)
+#define MINUS(...)	TIMES(-1, __VA_ARGS__)
+#define LINES(...)	TIMES(PCM_LINE_BYTES, __VA_ARGS__)
+#define SPARE(...)	PLUS(__VA_ARGS__, .flags = PCM_TERM_DROPPABLE)
+
+#define APERF_TIMES(mul, quantity, _condition)				\
+	{ PCM_MSR_SCALED(quantity, mul, 1, CPU, MSR64, PCM_MSR_APERF),	\
+	  .condition = (_condition), .flags = PCM_TERM_NONZERO }
+
+/* Hits are the lookups that did not miss. */
+#define HIT_RATE(lookups, lookups_name, misses, misses_name)		\
+	PLUS(SLICE_LOOKUPS, lookups, lookups_name),			\
+	PLUS(SLICE_HITS, lookups, lookups_name),			\
+	MINUS(SLICE_HITS, misses, misses_name),				\
+	PLUS(SLICE_MISSES, misses, misses_name)
+
+/* Counts that no channel or link reaches in a microsecond: twice its peak */
+#define PEAK(gigabytes_per_sec, bytes_per_count) \
+	.max_per_us = 2000 * (gigabytes_per_sec) / (bytes_per_count)
+
+/* From @first to @last; @last may be left out if it is the same. */
+struct pcm_range {
+	u8 first;
+	u8 last;
+};
+
+/**
+ * struct pcm_row - a generation, and the CPUs that belong to it
+ * @model: what they have
+ * @family: 0 ends a list
+ * @models: unused entries are zero
+ * @steppings: zero for all of them
+ */
+struct pcm_row {
+	struct pcm_model model;
+	u8 family;
+	struct pcm_range models[6];
+	struct pcm_range steppings;
+};
+
+bool pcm_row_matches(const struct pcm_row *row, unsigned int family,
+		     unsigned int model, unsigned int stepping);
+
+extern const struct pcm_term pcm_architectural_msrs[];
+
+extern const struct pcm_row pcm_intel_rows[];
+extern const struct pcm_model pcm_unknown_intel;
+extern const struct pcm_row pcm_amd_rows[];
+extern const struct pcm_model pcm_unknown_amd;
+
+#endif /* PCM_TABLES_H */

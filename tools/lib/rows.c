@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "rows.h"
+
+/* What one member has counted since one row was last taken */
+struct pcm_share {
+	struct pcm_row *row;
+	struct pcm_instance *member;
+	struct pcm_share *next_of_row;
+	struct pcm_share *next_of_member;
+	u64 nr_samples;
+	u64 window_ns;
+	struct {
+		u64 delta;
+		u8 status;
+	} counters[];
+};
+
+static int add_share(struct pcm_row *row, struct pcm_instance *member)
+{
+	unsigned int nr_counters = member->node.nr_columns;
+	struct pcm_share *share;
+
+	if (!row || !nr_counters)
+		return 0;
+	share = calloc(1, sizeof(*share) +
+		       nr_counters * sizeof(*share->counters));
+	if (!share)
+		return -1;
+	share->row = row;
+	share->member = member;
+	share->next_of_row = row->shares;
+	share->next_of_member = member->shares;
+	row->shares = share;
+	member->shares = share;
+	row->nr_members++;
+	return 0;
+}
+
+bool pcm_rows_select(const struct pcm_rows *rows,
+		     const struct pcm_instance *instance)
+{
+	if (rows->only)
+		return instance == rows->only;
+	return rows->kinds & BIT(instance->node.kind);
+}
+
+static int add_instance(struct pcm_rows *rows, struct pcm_instance *instance)
+{
+	struct pcm_instance *above;
+	struct pcm_row *row;
+
+	if (pcm_rows_select(rows, instance)) {
+		row = calloc(1, sizeof(*row) +
+			     rows->nr_metrics * sizeof(*row->values));
+		if (!row)
+			return -1;
+		row->instance = instance;
+		instance->row = row;
+		rows->rows[rows->nr_rows++] = row;
+	}
+	if (instance->node.kind == PCM_KIND_CPU &&
+	    instance->parent->node.kind == PCM_KIND_CORE &&
+	    add_share(instance->row, instance->parent))
+		return -1;
+	for (above = instance; above; above = above->parent)
+		if (add_share(above->row, instance))
+			return -1;
+	return 0;
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+	static const u8 rank[PCM_NR_KINDS] = {
+		[PCM_KIND_CPU] = 0, [PCM_KIND_CORE] = 1, [PCM_KIND_SLICE] = 2,
+		[PCM_KIND_CHANNEL] = 3, [PCM_KIND_LINK] = 4, [PCM_KIND_PMU] = 5,
+		[PCM_KIND_DIE] = 6, [PCM_KIND_SOCKET] = 7, [PCM_KIND_TOTAL] = 8,
+	};
+	const struct pcm_instance *a = (*(struct pcm_row **)left)->instance;
+	const struct pcm_instance *b = (*(struct pcm_row **)right)->instance;
+
+	return rank[a->node.kind] - rank[b->node.kind] ?:
+	       strverscmp(a->about.name, b->about.name);
+}
+
+static int add_new_instances(struct pcm_rows *rows)
+{
+	struct pcm_stream *stream = rows->stream;
+	struct pcm_row **grown;
+
+	grown = reallocarray(rows->rows, stream->nr_instances, sizeof(void *));
+	if (!grown)
+		return -1;
+	rows->rows = grown;
+	while (rows->nr_seen < stream->nr_instances)
+		if (add_instance(rows, stream->instances[rows->nr_seen++]))
+			return -1;
+	qsort(rows->rows, rows->nr_rows, sizeof(void *), compare_rows);
+	return 0;
+}
+
+static void add_to_share(struct pcm_share *share,
+			 const struct pcm_sample_record *sample)
+{
+	const u8 *status = pcm_sample_status(sample);
+	unsigned int i;
+
+	for (i = 0; i < sample->nr_values; i++) {
+		if (!share->nr_samples || share->member->gauge[i]) {
+			share->counters[i].delta = sample->values[i];
+			share->counters[i].status = status[i];
+			continue;
+		}
+		share->counters[i].delta += sample->values[i];
+		if (status[i] > share->counters[i].status)
+			share->counters[i].status = status[i];
+	}
+	if (!share->nr_samples++)
+		share->window_ns = 0;
+	share->window_ns += sample->end_ns - sample->start_ns;
+}
+
+static void add_sample(struct pcm_stream *stream)
+{
+	const struct pcm_sample_record *sample = stream->sample;
+	struct pcm_instance *member = stream->instance;
+	struct pcm_share *share;
+	unsigned int i;
+
+	for (i = 0; i < sample->nr_values; i++)
+		member->columns[i].total += sample->values[i];
+	member->loaded = 0;
+
+	for (share = member->shares; share; share = share->next_of_member) {
+		struct pcm_row *row = share->row;
+
+		add_to_share(share, sample);
+		if (row->serial != stream->serial) {
+			row->serial = stream->serial;
+			row->nr_arrived = 0;
+		}
+		row->nr_arrived++;
+	}
+}
+
+static void set_totals(struct pcm_stream *stream)
+{
+	unsigned int i;
+
+	for (i = 0; i < stream->sample->nr_values; i++)
+		stream->instance->columns[i].total = stream->sample->values[i];
+}
+
+/* As pcm_stream_next(), but it deals with the samples and totals itself. */
+enum pcm_step pcm_rows_next(struct pcm_rows *rows)
+{
+	struct pcm_stream *stream = rows->stream;
+
+	for (;;) {
+		enum pcm_step step = pcm_stream_next(stream);
+
+		if (step != PCM_STEP_SAMPLE && step != PCM_STEP_TOTALS)
+			return step;
+		if (rows->nr_seen < stream->nr_instances &&
+		    add_new_instances(rows)) {
+			pcm_set_error(&stream->error, "out of memory");
+			return PCM_STEP_ERROR;
+		}
+		if (step == PCM_STEP_SAMPLE)
+			add_sample(stream);
+		else
+			set_totals(stream);
+	}
+}
+
+/* Rows mostly agree on a member's window, and then share the divisions. */
+static void load_share(const struct pcm_share *share)
+{
+	struct pcm_instance *member = share->member;
+	unsigned int i;
+
+	if (member->loaded == share->nr_samples)
+		return;
+	member->loaded = share->nr_samples;
+	for (i = 0; i < member->node.nr_columns; i++) {
+		member->columns[i].delta = share->counters[i].delta;
+		member->columns[i].status = share->counters[i].status;
+	}
+	pcm_node_set_window(&member->node, share->window_ns);
+}
+
+/* Returns false if the instance has none of the metrics. */
+static bool take_row(const struct pcm_rows *rows, struct pcm_row *row)
+{
+	pcm_u128 windows = 0, ends = 0;
+	struct pcm_share *share;
+	bool exists = false;
+	unsigned int i;
+
+	for (share = row->shares; share; share = share->next_of_row) {
+		load_share(share);
+		windows += share->window_ns;
+		ends += share->member->end_ns;
+		share->nr_samples = 0;
+	}
+	row->window_ns = pcm_divide(windows, row->nr_members);
+	row->end_ns = pcm_divide(ends, row->nr_members);
+	row->nr_arrived = 0;
+
+	for (i = 0; i < rows->nr_metrics; i++)
+		exists |= pcm_metric_eval(rows->metrics[i],
+					  &row->instance->node, &row->values[i]);
+	return exists;
+}
+
+/* How many merged windows have ended by the latest tick */
+static u64 current_period(const struct pcm_rows *rows)
+{
+	const struct pcm_stream *stream = rows->stream;
+	u64 ticks = stream->tick - stream->first_tick + 1;
+
+	if (!rows->merge_ns)
+		return stream->serial;
+	return pcm_divide((pcm_u128)ticks * stream->header.interval_ns,
+			  rows->merge_ns);
+}
+
+/**
+ * pcm_rows_take() - evaluate the rows that are due
+ * @rows: after PCM_STEP_TICK, or when the stream is over
+ * @last: take every complete row, though its merged window has not ended
+ *
+ * Return: the number of rows that are now marked as taken.
+ */
+unsigned int pcm_rows_take(struct pcm_rows *rows, bool last)
+{
+	u64 period = current_period(rows);
+	unsigned int nr_taken = 0;
+	struct pcm_row *row;
+
+	pcm_for_each_row(row, rows) {
+		row->taken = false;
+		if (!row->nr_arrived || row->nr_arrived < row->nr_members ||
+		    (period == row->period && !last))
+			continue;
+		row->period = period;
+		row->taken = take_row(rows, row);
+		nr_taken += row->taken;
+	}
+	return nr_taken;
+}
+
+void pcm_rows_free(struct pcm_rows *rows)
+{
+	struct pcm_share *share;
+	struct pcm_row *row;
+
+	pcm_for_each_row(row, rows) {
+		while ((share = row->shares)) {
+			row->shares = share->next_of_row;
+			free(share);
+		}
+		free(row);
+	}
+	free(rows->rows);
+}

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Turns samples into rows. The members of an instance's row are the instances
+ * with counters at or below it, and a CPU's core. Any of them may skip a tick,
+ * so a row is complete only at ticks that all of them sampled, and it covers
+ * everything since it was last taken.
+ */
+#ifndef PCM_ROWS_H
+#define PCM_ROWS_H
+
+#include "stream.h"
+
+/**
+ * struct pcm_row - an instance that is reported
+ * @instance: that instance
+ * @shares: one for each member
+ * @nr_members: their number
+ * @nr_arrived: members sampled in the tick @serial
+ * @serial: the latest tick in which any member was sampled
+ * @period: the merged window in which it was last taken
+ * @end_ns: the mean end of the members' windows, when it was last taken
+ * @window_ns: their mean length
+ * @taken: the latest pcm_rows_take() gave it new values
+ * @values: one for each metric; neither known nor with a status if the
+ *	instance does not have that metric
+ */
+struct pcm_row {
+	struct pcm_instance *instance;
+	struct pcm_share *shares;
+	unsigned int nr_members;
+	unsigned int nr_arrived;
+	u64 serial;
+	u64 period;
+	u64 end_ns;
+	u64 window_ns;
+	bool taken;
+	struct pcm_result values[];
+};
+
+#define PCM_MERGE_ALL	(~0ULL)
+
+/**
+ * struct pcm_rows - the rows of a stream; the caller sets the first six fields
+ * @stream: past its header
+ * @metrics: what to evaluate
+ * @nr_metrics: entries in @metrics
+ * @kinds: a mask of the kinds of instance to report
+ * @only: if not NULL, the one instance to report
+ * @merge_ns: if not 0, rows are taken only this often
+ * @rows: in the order of output: CPUs first, the total last
+ * @nr_rows: entries in @rows
+ * @nr_seen: instances of @stream that have been looked at
+ */
+struct pcm_rows {
+	struct pcm_stream *stream;
+	const struct pcm_metric **metrics;
+	unsigned int nr_metrics;
+	u32 kinds;
+	const struct pcm_instance *only;
+	u64 merge_ns;
+	struct pcm_row **rows;
+	unsigned int nr_rows;
+	unsigned int nr_seen;
+};
+
+#define pcm_for_each_row(row, set)					\
+	for (unsigned int _i = 0;					\
+	     _i < (set)->nr_rows && ((row) = (set)->rows[_i]); _i++)
+
+static inline bool pcm_result_exists(const struct pcm_result *result)
+{
+	return result->known || result->status;
+}
+
+bool pcm_rows_select(const struct pcm_rows *rows,
+		     const struct pcm_instance *instance);
+enum pcm_step pcm_rows_next(struct pcm_rows *rows);
+unsigned int pcm_rows_take(struct pcm_rows *rows, bool last);
+void pcm_rows_free(struct pcm_rows *rows);
+
+#endif /* PCM_ROWS_H */

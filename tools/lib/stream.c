@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Steps through a stream, and checks its samples and ticks. */
+#include <stdlib.h>
+
+#include "stream.h"
+
+/* The caller keeps @fd. The big arrays cost nothing until they are touched. */
+struct pcm_stream *pcm_stream_new(int fd)
+{
+	struct pcm_stream *stream = calloc(1, sizeof(*stream));
+
+	if (stream) {
+		stream->source.fd = fd;
+		stream->serial = 1;
+	}
+	return stream;
+}
+
+void pcm_stream_free(struct pcm_stream *stream)
+{
+	while (stream->nr_instances)
+		free(stream->instances[--stream->nr_instances]);
+	free(stream);
+}
+
+enum pcm_step pcm_stream_corrupt(struct pcm_stream *stream,
+				 const struct pcm_record *record,
+				 const char *what)
+{
+	pcm_set_error(&stream->error, "corrupt at byte %llu: %s",
+		      stream->source.offset + stream->source.used - record->size,
+		      what);
+	return PCM_STEP_ERROR;
+}
+
+static const char *check_sample(const struct pcm_stream *stream,
+				const struct pcm_sample_record *sample)
+{
+	const struct pcm_instance *instance;
+
+	if (!stream->in_body || sample->head.instance >= stream->nr_instances)
+		return "a sample of an unknown instance";
+	instance = stream->instances[sample->head.instance];
+	if (sample->head.size < sizeof(*sample) || !sample->nr_values ||
+	    sample->nr_values != instance->node.nr_columns ||
+	    sample->head.size < PCM_SAMPLE_SIZE((size_t)sample->nr_values))
+		return "a sample that does not match its instance";
+	if (sample->tick < stream->tick)
+		return "a tick out of order";
+	if (sample->head.type == PCM_RECORD_TOTALS)
+		return NULL;
+	if (sample->start_ns != instance->end_ns ||
+	    sample->end_ns < sample->start_ns)
+		return "a window that does not follow the last";
+	if (instance->serial == stream->serial)
+		return "two samples of an instance in one tick";
+	return NULL;
+}
+
+static enum pcm_step take_sample(struct pcm_stream *stream,
+				 const struct pcm_record *record)
+{
+	const struct pcm_sample_record *sample = (const void *)record;
+	const char *wrong = check_sample(stream, sample);
+	struct pcm_instance *instance;
+
+	if (wrong)
+		return pcm_stream_corrupt(stream, record, wrong);
+	instance = stream->instances[record->instance];
+	instance->end_ns = sample->end_ns;
+	stream->instance = instance;
+	stream->sample = sample;
+	stream->tick = sample->tick;
+	if (record->type == PCM_RECORD_TOTALS)
+		return PCM_STEP_TOTALS;
+
+	instance->serial = stream->serial;
+	instance->skipped += sample->skipped;
+	if (sample->end_ns > stream->end_ns)
+		stream->end_ns = sample->end_ns;
+	if (stream->sampled_serial != stream->serial) {
+		stream->sampled_serial = stream->serial;
+		stream->closing = sample->flags & PCM_SAMPLE_LAST;
+		/* Counting back over skipped ticks keeps durations true. */
+		if (!stream->nr_ticks++)
+			stream->first_tick = sample->tick - sample->skipped;
+	}
+	return PCM_STEP_SAMPLE;
+}
+
+static enum pcm_step take_tick(struct pcm_stream *stream,
+			       const struct pcm_record *record)
+{
+	const struct pcm_tick_record *tick = (const void *)record;
+
+	if (!stream->in_body || record->size < sizeof(*tick) ||
+	    tick->tick < stream->tick)
+		return pcm_stream_corrupt(stream, record, "a tick out of order");
+	stream->tick = tick->tick;
+	stream->cost_ns = tick->cost_ns;
+	stream->serial++;
+	return PCM_STEP_TICK;
+}
+
+static enum pcm_step take_record(struct pcm_stream *stream,
+				 const struct pcm_record *record)
+{
+	if (record->type > PCM_RECORD_TICK)
+		return PCM_STEP_NONE;
+	if (stream->counters_due && record->type != PCM_RECORD_COUNTER)
+		return pcm_stream_corrupt(stream, record,
+					  "an instance lacks its counters");
+
+	switch (record->type) {
+	case PCM_RECORD_SAMPLE:
+	case PCM_RECORD_TOTALS:
+		return take_sample(stream, record);
+	case PCM_RECORD_TICK:
+		return take_tick(stream, record);
+	case PCM_RECORD_HEADER_END:
+		if (stream->in_body || !stream->nr_instances)
+			break;
+		stream->in_body = true;
+		return PCM_STEP_HEADER;
+	case PCM_RECORD_HEADER ... PCM_RECORD_MISSING:
+		return pcm_stream_describe(stream, record);
+	}
+	return pcm_stream_corrupt(stream, record, "a record out of place");
+}
+
+static enum pcm_step refill(struct pcm_stream *stream)
+{
+	int ret;
+
+	stream->drained = !stream->drained;
+	if (stream->drained)
+		return PCM_STEP_DRAINED;
+
+	ret = pcm_source_fill(&stream->source, &stream->error);
+	if (!ret && !stream->in_body)
+		ret = pcm_fail(&stream->error, "cut short in its header");
+	if (ret < 0)
+		return PCM_STEP_ERROR;
+	return ret ? PCM_STEP_NONE : PCM_STEP_END;
+}
+
+/* Never returns PCM_STEP_NONE. */
+enum pcm_step pcm_stream_next(struct pcm_stream *stream)
+{
+	const struct pcm_record *record;
+	enum pcm_step step;
+
+	do {
+		record = pcm_source_next(&stream->source);
+		step = record ? take_record(stream, record) : refill(stream);
+	} while (step == PCM_STEP_NONE);
+	return step;
+}
+
+int pcm_stream_read_header(struct pcm_stream *stream)
+{
+	enum pcm_step step;
+
+	do {
+		step = pcm_stream_next(stream);
+	} while (step == PCM_STEP_DRAINED);
+	return step == PCM_STEP_HEADER ? 0 : -1;
+}
+
+/* The ticks skipped by the instance that skipped most */
+u64 pcm_stream_skipped(const struct pcm_stream *stream)
+{
+	unsigned int i;
+	u64 most = 0;
+
+	for (i = 0; i < stream->nr_instances; i++)
+		if (stream->instances[i]->skipped > most)
+			most = stream->instances[i]->skipped;
+	return most;
+}
+
+/* From the start to the latest sample */
+u64 pcm_stream_elapsed_ns(const struct pcm_stream *stream)
+{
+	u64 start_ns = stream->header.monotonic_ns;
+
+	return stream->end_ns > start_ns ? stream->end_ns - start_ns : 0;
+}

@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The stream reader: checks each record and builds the tree of instances.
+ * It trusts nothing, and what it hands on is safe to use and to print.
+ */
+#ifndef PCM_STREAM_H
+#define PCM_STREAM_H
+
+#include "source.h"
+
+#define PCM_MAX_DEPTH		8	/* of the tree */
+#define PCM_MAX_MISSING		1024	/* records */
+#define PCM_KIND_UNKNOWN	31
+
+/**
+ * struct pcm_instance - an instance of the stream
+ * @node: for evaluating metrics; rows.c gives it a window
+ * @about: as introduced; the names hold only letters, digits and "_.-"
+ * @parent: NULL for the total
+ * @end_ns: of its latest SAMPLE or TOTALS record
+ * @skipped: ticks that it has skipped so far
+ * @serial: that of the tick of its latest sample
+ * @depth: 0 for the total
+ * @gauge: whether each counter is one
+ * @row: for rows.c: its own row, if it has one
+ * @shares: for rows.c: its parts in rows
+ * @loaded: for rows.c: how many of its latest samples @node holds
+ * @columns: those of @node
+ */
+struct pcm_instance {
+	struct pcm_node node;
+	struct pcm_instance_record about;
+	struct pcm_instance *parent;
+	u64 end_ns;
+	u64 skipped;
+	u64 serial;
+	unsigned int depth;
+	bool gauge[PCM_MAX_COUNTERS];
+	struct pcm_row *row;
+	struct pcm_share *shares;
+	u64 loaded;
+	struct pcm_column columns[];
+};
+
+/* What pcm_stream_next() has come to */
+enum pcm_step {
+	PCM_STEP_NONE,
+	PCM_STEP_ERROR,		/* see @error; the stream is over */
+	PCM_STEP_END,
+	PCM_STEP_DRAINED,	/* the next call reads, and may block */
+	PCM_STEP_HEADER,	/* all of it, with the first instances */
+	PCM_STEP_TOTALS,	/* see @instance and @sample */
+	PCM_STEP_SAMPLE,	/* likewise */
+	PCM_STEP_TICK,
+};
+
+/**
+ * struct pcm_stream - all that is known so far
+ * @header: the first record
+ * @instances: in the stream's order, so parents come first
+ * @nr_instances: entries in @instances
+ * @missing: the MISSING records
+ * @nr_missing: entries in @missing
+ * @events: the metrics of the raw events; unused entries have no name
+ * @event_names: those names
+ * @instance: the subject of the latest record
+ * @sample: the latest SAMPLE or TOTALS record, until the stream is drained
+ * @tick: the latest tick
+ * @first_tick: that of the first sample
+ * @serial: 1 + the TICK records so far
+ * @nr_ticks: ticks that had samples
+ * @sampled_serial: the serial of the latest of those
+ * @end_ns: the latest time that any sample has reached
+ * @cost_ns: from the latest TICK record
+ * @closing: the latest sample was cut off by PCM_IOC_STOP
+ * @in_body: the header is over
+ * @drained: PCM_STEP_DRAINED has been reported
+ * @counters_due: COUNTER records that @instance still needs
+ * @error: after PCM_STEP_ERROR
+ * @source: the bytes
+ */
+struct pcm_stream {
+	struct pcm_header_record header;
+	struct pcm_instance *instances[PCM_MAX_INSTANCES];
+	unsigned int nr_instances;
+	struct pcm_missing_record missing[PCM_MAX_MISSING];
+	unsigned int nr_missing;
+	struct pcm_metric events[PCM_MAX_EVENTS];
+	char event_names[PCM_MAX_EVENTS][PCM_EVENT_METRIC_NAME];
+	struct pcm_instance *instance;
+	const struct pcm_sample_record *sample;
+	u64 tick;
+	u64 first_tick;
+	u64 serial;
+	u64 nr_ticks;
+	u64 sampled_serial;
+	u64 end_ns;
+	u64 cost_ns;
+	bool closing;
+	bool in_body;
+	bool drained;
+	unsigned int counters_due;
+	struct pcm_error error;
+	struct pcm_source source;
+};
+
+struct pcm_stream *pcm_stream_new(int fd);
+void pcm_stream_free(struct pcm_stream *stream);
+enum pcm_step pcm_stream_next(struct pcm_stream *stream);
+int pcm_stream_read_header(struct pcm_stream *stream);
+u64 pcm_stream_skipped(const struct pcm_stream *stream);
+u64 pcm_stream_elapsed_ns(const struct pcm_stream *stream);
+bool pcm_event_name_valid(const char *name);
+
+/* Between stream.c and describe.c */
+enum pcm_step pcm_stream_corrupt(struct pcm_stream *stream,
+				 const struct pcm_record *record,
+				 const char *what);
+enum pcm_step pcm_stream_describe(struct pcm_stream *stream,
+				  const struct pcm_record *record);
+
+#endif /* PCM_STREAM_H */

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pcmdump list: the names that --show, -g and -e take. */
+#include <glob.h>
+#include <limits.h>
+#include <search.h>
+#include <string.h>
+
+#include "output.h"
+#include "pcmdump.h"
+
+static void list_metrics(void)
+{
+	const struct pcm_metric *metric;
+
+	pcm_for_each_metric(metric)
+		printf("%-32s %-12s %-15s %s\n", metric->name, metric->unit,
+		       pcm_group_names[metric->group], metric->help);
+}
+
+static void list_groups(void)
+{
+	unsigned int i;
+
+	for (i = 0; i < PCM_NR_GROUPS; i++)
+		puts(pcm_group_names[i]);
+}
+
+struct listing {
+	struct pmus pmus;
+	void *seen;
+};
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(a, b);
+}
+
+/* Prints @name once, and only if -e would take it. */
+static void list_event(const char *name, void *data)
+{
+	struct listing *listing = data;
+	static struct event_list events;
+	struct pcm_error error;
+
+	if (tfind(name, &listing->seen, compare_names))
+		return;
+	must(tsearch(must(strdup(name)), &listing->seen, compare_names));
+	events.count = 0;
+	if (!parse_events(name, &listing->pmus, &events, &error))
+		puts(name);
+}
+
+static void list_aliases(struct listing *listing, const struct pmu *pmu)
+{
+	char text[PATH_MAX];
+	glob_t files = {};
+	size_t i;
+
+	snprintf(text, sizeof(text), "%s/%s/events/*", PMU_ROOT, pmu->name);
+	glob(text, 0, NULL, &files);
+	for (i = 0; i < files.gl_pathc; i++) {
+		const char *alias = basename(files.gl_pathv[i]);
+
+		snprintf(text, sizeof(text), "%s/%s/", pmu->family, alias);
+		list_event(pmu->core ? alias : text, listing);
+	}
+	globfree(&files);
+}
+
+static void list_events(void)
+{
+	struct listing listing = {};
+	const struct pmu *pmu;
+
+	pmus_scan(&listing.pmus, PMU_ROOT);
+	if (!listing.pmus.count)
+		warnx("this machine has no PMU, so no events; see 'pcmdump check'");
+	for_each_pmu(pmu, &listing.pmus)
+		if (pmu->first)
+			list_aliases(&listing, pmu);
+	vendor_for_each_name(list_event, &listing);
+	tdestroy(listing.seen, free);
+	free(listing.pmus.list);
+}
+
+/* In the form of the module's "events" setting */
+static void print_setting(const struct event_list *list)
+{
+	unsigned int i, word;
+
+	for (i = 0; i < list->count; i++) {
+		const struct pcm_event *event = &list->events[i];
+
+		printf("%s%s/config=0x%llx", i ? "," : "", event->pmu,
+		       event->config[0]);
+		for (word = 1; word < ARRAY_SIZE(event->config); word++)
+			if (event->config[word])
+				printf(",config%u=0x%llx", word,
+				       event->config[word]);
+		printf(",name=%s/%s%s", event->name,
+		       event->flags & PCM_EVENT_EXCLUDE_KERNEL ? "u" : "",
+		       event->flags & PCM_EVENT_EXCLUDE_USER ? "k" : "");
+	}
+	putchar('\n');
+}
+
+int cmd_list(struct options *options)
+{
+	static const char *const names[] = { "metrics", "groups", "events" };
+	static void (*const lists[])(void) = {
+		list_metrics, list_groups, list_events
+	};
+	struct pcm_error error;
+	int i;
+
+	if (options->events.count) {
+		if (options->operand)
+			errx(EXIT_USAGE, "list takes either -e or a kind of name");
+		print_setting(&options->events);
+	} else if (options->operand) {
+		i = parse_choice(options->operand, "list", names,
+				 ARRAY_SIZE(names), &error);
+		if (i < 0)
+			errx(EXIT_USAGE, "%s", error.text);
+		lists[i]();
+	} else {
+		puts("# Metrics, for --show: name, unit, group, meaning");
+		list_metrics();
+		puts("\n# Groups and L3 profiles, for -g");
+		list_groups();
+		puts("\n# Events of this machine, for -e");
+		list_events();
+	}
+	return output_close(stdout, NULL);
+}

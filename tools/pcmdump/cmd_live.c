@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pcmdump: rows at each interval. */
+#include "device.h"
+#include "print.h"
+
+int cmd_live(struct options *options)
+{
+	struct printer printer = { .options = options };
+
+	printer.rows.stream = device_sample(options, 0);
+	read_header(printer.rows.stream, DEVICE_PATH);
+	return print_live(&printer);
+}

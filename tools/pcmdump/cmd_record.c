@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pcmdump record: copy the stream to a file, a batch at a time. */
+#include <errno.h>
+#include <signal.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "device.h"
+#include "print.h"
+
+#define PROGRESS_NS	250000000
+
+struct recorder {
+	struct pcm_stream *stream;
+	const char *path;
+	int fd;
+	bool on_terminal;
+	u64 progress_ns;	/* when the progress line was last drawn */
+	u64 start_cpu_ns;
+};
+
+static u64 own_cpu_ns(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+	return time.tv_sec * PCM_NS_PER_SEC + time.tv_nsec;
+}
+
+static void print_counts(const struct recorder *recorder)
+{
+	const struct pcm_stream *stream = recorder->stream;
+
+	fprintf(stderr, "%s%llu samples in %.2f s, %llu skipped ticks, %.2f MB",
+		recorder->on_terminal ? "\r\033[K" : "", stream->nr_ticks,
+		(double)pcm_stream_elapsed_ns(stream) / 1e9,
+		pcm_stream_skipped(stream),
+		(double)(stream->source.offset + stream->source.used) / 1e6);
+}
+
+static void print_summary(const struct recorder *recorder)
+{
+	const struct pcm_stream *stream = recorder->stream;
+	double percent_ns = (double)pcm_stream_elapsed_ns(stream) / 100;
+
+	print_counts(recorder);
+	fputc('\n', stderr);
+	if (percent_ns > 0)
+		fprintf(stderr,
+			"cost: %.2f %% of one CPU to read the counters, %.2f %% to record them\n",
+			(double)stream->cost_ns / percent_ns,
+			(double)(own_cpu_ns() - recorder->start_cpu_ns) / percent_ns);
+}
+
+/* Cuts the file back to whole records, so that it opens without complaint. */
+static _Noreturn void write_failed(struct recorder *recorder, size_t written,
+				   int code)
+{
+	struct pcm_source *source = &recorder->stream->source;
+	off_t end = lseek(recorder->fd, 0, SEEK_CUR);
+	size_t whole = 0;
+
+	while (whole + pcm_source_at(source, whole)->size <= written)
+		whole += pcm_source_at(source, whole)->size;
+	if (recorder->on_terminal)
+		fputc('\n', stderr);
+	if (end >= 0 && !ftruncate(recorder->fd, end - (off_t)(written - whole)))
+		warnx("keeping the %llu bytes that fit", source->offset + whole);
+	errno = code;
+	output_failed(recorder->path);
+}
+
+static void write_batch(struct recorder *recorder)
+{
+	struct pcm_stream *stream = recorder->stream;
+	size_t written = 0;
+	ssize_t ret;
+
+	while (written < stream->source.used) {
+		ret = write(recorder->fd, stream->source.buffer + written,
+			    stream->source.used - written);
+		if (ret < 0)
+			write_failed(recorder, written, errno);
+		written += ret;
+	}
+	if (recorder->on_terminal && stream->nr_ticks &&
+	    stream->end_ns - recorder->progress_ns >= PROGRESS_NS) {
+		recorder->progress_ns = stream->end_ns;
+		print_counts(recorder);
+	}
+}
+
+static void stop_after(u64 duration_ns)
+{
+	u64 us = (duration_ns + 999) / 1000;
+	struct itimerval timer = {
+		.it_value = { (time_t)(us / 1000000), (long)(us % 1000000) }
+	};
+
+	device_stop_on(SIGALRM);
+	setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+static enum pcm_step copy_stream(struct recorder *recorder,
+				 const struct options *options)
+{
+	struct pcm_stream *stream = recorder->stream;
+
+	for (;;) {
+		enum pcm_step step = pcm_stream_next(stream);
+
+		switch (step) {
+		case PCM_STEP_HEADER:
+			explain_missing(stream, options->groups);
+			break;
+		case PCM_STEP_TICK:
+			if (!options->count || stream->nr_ticks < options->count)
+				break;
+			write_batch(recorder);
+			return step;
+		case PCM_STEP_DRAINED:
+			write_batch(recorder);
+			break;
+		case PCM_STEP_END:
+		case PCM_STEP_ERROR:
+			return step;
+		default:
+			break;
+		}
+	}
+}
+
+int cmd_record(struct options *options)
+{
+	struct recorder recorder = {
+		.path = options->output, .on_terminal = isatty(STDERR_FILENO)
+	};
+	enum pcm_step step;
+	FILE *file;
+
+	if (!options->output)
+		errx(EXIT_USAGE, "record needs -o FILE");
+	if (output_is_stdout(options->output) && isatty(STDOUT_FILENO))
+		errx(EXIT_USAGE, "a recording is binary; send it to a file or a pipe");
+
+	recorder.stream = device_sample(options, 0);
+	recorder.start_cpu_ns = own_cpu_ns();
+	if (options->duration_ns)
+		stop_after(options->duration_ns);
+	file = output_open(options->output);
+	output_truncate(file, options->output);
+	recorder.fd = fileno(file);
+
+	step = copy_stream(&recorder, options);
+	output_close(file, options->output);
+	print_summary(&recorder);
+	if (step == PCM_STEP_ERROR)
+		errx(EXIT_FAILURE, "%s: %s", DEVICE_PATH,
+		     recorder.stream->error.text);
+	return step == PCM_STEP_END ? device_check_end(recorder.stream) :
+				      EXIT_SUCCESS;
+}

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pcmdump report: print a recording. */
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "print.h"
+
+static bool is_output(int fd, const char *output)
+{
+	struct stat in, out;
+
+	return !output_is_stdout(output) && !fstat(fd, &in) &&
+	       !stat(output, &out) && in.st_dev == out.st_dev &&
+	       in.st_ino == out.st_ino;
+}
+
+int cmd_report(struct options *options)
+{
+	struct printer printer = { .options = options };
+	const char *name = options->operand;
+	struct pcm_stream *stream;
+	int fd = STDIN_FILENO;
+	enum pcm_step step;
+
+	if (!name)
+		errx(EXIT_USAGE, "report needs a FILE, or - for standard input");
+	if (!strcmp(name, "-"))
+		name = "standard input";
+	else
+		fd = open(name, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		err(EXIT_FAILURE, "%s", name);
+	if (is_output(fd, options->output))
+		errx(EXIT_USAGE, "--output would overwrite the recording");
+
+	stream = must(pcm_stream_new(fd));
+	read_header(stream, name);
+	if (options->interval_ns &&
+	    options->interval_ns < stream->header.interval_ns)
+		errx(EXIT_USAGE,
+		     "--interval: %s was recorded every %lluus; windows can be merged but not split",
+		     name, stream->header.interval_ns / 1000);
+
+	printer.rows.stream = stream;
+	printer.rows.merge_ns = options->interval_ns;
+	if (choose_metrics(&printer))
+		return EXIT_FAILURE;
+	print_begin(&printer);
+	step = print_rows(&printer);
+	print_end(&printer, !options->count || printer.nr_printed < options->count);
+	if (step == PCM_STEP_ERROR)
+		warnx("%s: %s; everything before that is shown", name,
+		      stream->error.text);
+	pcm_stream_free(stream);
+	return step == PCM_STEP_ERROR ? EXIT_FAILURE : EXIT_SUCCESS;
+}

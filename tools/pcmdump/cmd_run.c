@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pcmdump -- COMMAND: one row for each instance, over the command's run. */
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "device.h"
+#include "print.h"
+
+/* As in the shell */
+#define EXIT_CANNOT_RUN		126
+#define EXIT_NOT_FOUND		127
+#define EXIT_SIGNALLED		128
+
+static _Atomic pid_t child;
+
+/* A terminal signals the command itself, so pass on only what kill() sent. */
+static void forward(int signal_number, siginfo_t *info, void *context)
+{
+	int saved = errno;
+
+	if (child && info->si_code != SI_KERNEL)
+		kill(child, signal_number);
+	errno = saved;
+}
+
+static void spawn(char **command)
+{
+	static const int forwarded[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+	struct sigaction action = {
+		.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART
+	};
+	sigset_t child_exit;
+	size_t i;
+	pid_t pid;
+
+	device_stop_on(SIGCHLD);
+	errno = posix_spawnp(&pid, *command, NULL, NULL, command, environ);
+	if (errno)
+		err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN,
+		    "cannot run %s", *command);
+	child = pid;
+
+	/* Only now, so that the command inherits what pcmdump did. */
+	for (i = 0; i < ARRAY_SIZE(forwarded); i++)
+		sigaction(forwarded[i], &action, NULL);
+	sigemptyset(&child_exit);
+	sigaddset(&child_exit, SIGCHLD);
+	sigprocmask(SIG_UNBLOCK, &child_exit, NULL);
+}
+
+static int wait_for_child(void)
+{
+	int status;
+
+	if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
+		err(EXIT_FAILURE, "waitpid");
+	child = 0;
+	return WIFEXITED(status) ? WEXITSTATUS(status) :
+				   EXIT_SIGNALLED + WTERMSIG(status);
+}
+
+/* Finds what would go wrong before the command has run, not after. */
+static void rehearse(const struct options *options)
+{
+	struct printer printer = { .options = options };
+	struct pcm_stream *stream = device_sample(options, 0);
+
+	read_header(stream, DEVICE_PATH);
+	if (stream->header.flags & PCM_HEADER_RESTRICTED)
+		errx(EXIT_FAILURE,
+		     "measuring a command needs partial windows, which need CAP_PERFMON; run as root");
+	printer.rows.stream = stream;
+	if (choose_metrics(&printer))
+		exit(EXIT_FAILURE);
+	pcm_stream_free(stream);
+	device_close();
+}
+
+int cmd_run(struct options *options)
+{
+	struct printer printer = { .options = options, .file = stderr };
+	struct pcm_stream *stream;
+	enum pcm_step step;
+
+	if (!*options->command)
+		errx(EXIT_USAGE, "a command must follow --");
+	rehearse(options);
+	/* Standard output is the command's own. */
+	if (options->output)
+		printer.file = output_open(options->output);
+
+	stream = device_sample(options, 0);
+	spawn(options->command);
+	read_header(stream, DEVICE_PATH);
+	printer.rows.stream = stream;
+	printer.rows.merge_ns = PCM_MERGE_ALL;
+	printer.quiet = true;
+	choose_metrics(&printer);
+	step = print_rows(&printer);
+	printer.exit_status = wait_for_child();
+	if (step == PCM_STEP_ERROR)
+		errx(EXIT_FAILURE, "%s: %s", DEVICE_PATH, stream->error.text);
+
+	if (options->format != &format_table && options->format != &format_json)
+		warnx("the figures cover the whole machine, not only the command");
+	print_begin(&printer);
+	print_end(&printer, true);
+	return printer.exit_status;
+}

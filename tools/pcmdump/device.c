@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "device.h"
+
+/* Signal handlers use these. */
+static _Atomic int device = -1;
+static _Atomic bool stopped;
+
+/* Loads the module if need be. Returns the descriptor, or -1. */
+int device_open(struct pcm_error *error)
+{
+	device = open(DEVICE_PATH, O_RDONLY | O_CLOEXEC);
+	if (device < 0 && errno != EACCES && errno != EPERM) {
+		if (module_load(error))
+			return -1;
+		device = open(DEVICE_PATH, O_RDONLY | O_CLOEXEC);
+	}
+	if (device >= 0)
+		return device;
+
+	if (errno == EACCES || errno == EPERM)
+		return pcm_fail(error,
+				"no permission to read %s; run as root, or join the group that the module's reader_gid parameter names",
+				DEVICE_PATH);
+	if (errno == ENOENT)
+		return pcm_fail(error,
+				"the module is loaded but %s is missing; in a container, pass the device in",
+				DEVICE_PATH);
+	if (errno == EBUSY)
+		return pcm_fail(error,
+				"%s has as many readers as it allows; stop one",
+				DEVICE_PATH);
+	return pcm_fail(error, "%s: %s", DEVICE_PATH, strerror(errno));
+}
+
+void device_close(void)
+{
+	if (device >= 0)
+		close(device);
+	device = -1;
+}
+
+/* --show collects what it needs. An event without -e is the module's own. */
+static u64 needed_groups(const struct options *options)
+{
+	u64 groups = options->groups;
+	unsigned int i;
+
+	for (i = 0; i < options->shown.count; i++) {
+		const struct pcm_metric *metric;
+
+		metric = find_metric(options->shown.names[i]);
+		if (metric)
+			groups |= BIT_ULL(metric->group);
+		else if (!options->events.count)
+			return options->groups;
+	}
+	return groups;
+}
+
+/**
+ * device_start() - start sampling
+ * @options: what to collect
+ * @wanted_interval_ns: for when there is no -i; if it is 0, or more than this
+ *	reader may have, the module's setting holds
+ * @error: why not
+ *
+ * Return: 0, or a negative errno.
+ */
+int device_start(const struct options *options, u64 wanted_interval_ns,
+		 struct pcm_error *error)
+{
+	struct pcm_config config = {
+		.interval_ns = options->interval_ns ?: wanted_interval_ns,
+		.groups = needed_groups(options),
+		.cpus_size = options->cpus.size,
+		.nr_events = options->events.count,
+	};
+	int code;
+
+	if (config.cpus_size)
+		config.cpus = (uintptr_t)options->cpus.bits;
+	if (config.nr_events)
+		config.events = (uintptr_t)options->events.events;
+	code = ioctl(device, PCM_IOC_START, &config) ? errno : 0;
+	if (code == EPERM && config.interval_ns != options->interval_ns) {
+		config.interval_ns = 0;
+		code = ioctl(device, PCM_IOC_START, &config) ? errno : 0;
+	}
+	if (code)
+		pcm_set_error(error, "%.*s", (int)sizeof(config.error),
+			      *config.error ? config.error : strerror(code));
+	return -code;
+}
+
+/* Ends the last window; the stream then runs dry. Safe in a signal handler. */
+void device_stop(void)
+{
+	int saved = errno;
+
+	stopped = true;
+	ioctl(device, PCM_IOC_STOP);
+	errno = saved;
+}
+
+static void stop_handler(int signal_number)
+{
+	device_stop();
+}
+
+/* The second such signal kills, in case the output is blocked. */
+void device_stop_on(int signal_number)
+{
+	struct sigaction old, action = {
+		.sa_handler = stop_handler,
+		.sa_flags = SA_RESTART | SA_RESETHAND | SA_NOCLDSTOP,
+	};
+
+	sigaction(signal_number, NULL, &old);
+	if (signal_number != SIGHUP || old.sa_handler != SIG_IGN)
+		sigaction(signal_number, &action, NULL);
+}
+
+/* Starts a stream that a signal ends cleanly, or exits. */
+struct pcm_stream *device_sample(const struct options *options,
+				 u64 wanted_interval_ns)
+{
+	struct pcm_error error;
+	int ret;
+
+	if (options->interval_ns &&
+	    (options->interval_ns < PCM_MIN_INTERVAL_NS ||
+	     options->interval_ns > PCM_MAX_INTERVAL_NS))
+		errx(EXIT_USAGE, "--interval: it must be from 100us to 1h");
+
+	if (!options->command) {
+		device_stop_on(SIGINT);
+		device_stop_on(SIGTERM);
+		device_stop_on(SIGHUP);
+	}
+	if (device_open(&error) < 0)
+		errx(EXIT_FAILURE, "%s", error.text);
+	ret = device_start(options, wanted_interval_ns, &error);
+	if (ret)
+		errx(ret == -EINVAL ? EXIT_USAGE : EXIT_FAILURE, "%s",
+		     error.text);
+	if (stopped)
+		device_stop();
+	return must(pcm_stream_new(device));
+}
+
+/* After PCM_STEP_END: returns the exit status. */
+int device_check_end(const struct pcm_stream *stream)
+{
+	if (stopped)
+		return EXIT_SUCCESS;
+	if (stream->serial == 1)
+		warnx("nothing can be counted; see 'pcmdump check'");
+	else
+		warnx("the module ended the stream: its settings no longer cover this reader");
+	return EXIT_FAILURE;
+}

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+/* CSV. The stream reader admits no name that would need quoting. */
+#include <string.h>
+
+#include "print.h"
+
+static void csv_begin(struct printer *printer)
+{
+	unsigned int i;
+
+	fputs("time_s,instance,window_ns,status", printer->file);
+	for (i = 0; i < printer->rows.nr_metrics; i++)
+		fprintf(printer->file, ",%s", printer->metrics[i]->name);
+	if (printer->options->timestamps)
+		fputs(",monotonic_ns,realtime_ns", printer->file);
+	fputc('\n', printer->file);
+}
+
+/* Everything after the time */
+static char *put_row(char *text, const struct printer *printer,
+		     const struct pcm_row *row)
+{
+	const struct pcm_rows *rows = &printer->rows;
+	unsigned int i;
+
+	*text++ = ',';
+	text = stpcpy(text, row->instance->about.name);
+	*text++ = ',';
+	text = put_number(text, row->window_ns);
+	*text++ = ',';
+	text = put_status(text, rows, row);
+	for (i = 0; i < rows->nr_metrics; i++) {
+		*text++ = ',';
+		text = put_value(text, rows->metrics[i], &row->values[i]);
+	}
+	if (printer->options->timestamps) {
+		*text++ = ',';
+		text = put_number(text, row->end_ns);
+		*text++ = ',';
+		text = put_number(text, realtime_ns(rows->stream, row->end_ns));
+	}
+	*text++ = '\n';
+	return text;
+}
+
+static void csv_print(struct printer *printer)
+{
+	static char line[STATUS_MAX + (size_t)(MAX_SHOWN + 8) * PCM_NUMBER_MAX];
+	char *after_time;
+	struct pcm_row *row;
+
+	after_time = put_seconds(line, pcm_stream_elapsed_ns(printer->rows.stream));
+	pcm_for_each_row(row, &printer->rows)
+		if (row->taken)
+			fwrite_unlocked(line, 1,
+					put_row(after_time, printer, row) - line,
+					printer->file);
+}
+
+const struct format format_csv = {
+	.name = "csv",
+	.begin = csv_begin,
+	.print = csv_print,
+};

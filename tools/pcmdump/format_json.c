@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0
+/* JSON: one object a line, with the keys of the CSV. */
+#include "print.h"
+#include "jsonout.h"
+
+static void add_run(struct json_object *object, const struct printer *printer,
+		    const struct pcm_row *row)
+{
+	char text[PCM_NUMBER_MAX];
+
+	put_seconds(text, row->window_ns);
+	add_decimal(object, "elapsed_s", text);
+	add_integer(object, "exit_status", printer->exit_status);
+	add_string(object, "scope", "whole machine");
+}
+
+static void print_row(struct printer *printer, const struct pcm_row *row)
+{
+	struct json_object *object = must(json_object_new_object());
+	const struct pcm_rows *rows = &printer->rows;
+	static char text[STATUS_MAX];
+	unsigned int i;
+
+	put_seconds(text, pcm_stream_elapsed_ns(rows->stream));
+	add_decimal(object, "time_s", text);
+	add_string(object, "instance", row->instance->about.name);
+	add_integer(object, "window_ns", row->window_ns);
+	put_status(text, rows, row);
+	add_string(object, "status", text);
+	for (i = 0; i < rows->nr_metrics; i++) {
+		put_value(text, rows->metrics[i], &row->values[i]);
+		add_decimal(object, rows->metrics[i]->name, text);
+	}
+	if (printer->options->timestamps) {
+		add_integer(object, "monotonic_ns", row->end_ns);
+		add_integer(object, "realtime_ns",
+			    realtime_ns(rows->stream, row->end_ns));
+	}
+	if (printer->options->command)
+		add_run(object, printer, row);
+	write_object(object, printer->file);
+	fputc('\n', printer->file);
+}
+
+static void json_print(struct printer *printer)
+{
+	struct pcm_row *row;
+
+	pcm_for_each_row(row, &printer->rows)
+		if (row->taken)
+			print_row(printer, row);
+}
+
+const struct format format_json = {
+	.name = "json",
+	.print = json_print,
+};

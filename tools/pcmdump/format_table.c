@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Tables for people. The metrics are cut into blocks that fit 80 columns. If
+ * one block holds them all, it simply grows downwards, with the time beside it.
+ */
+#include <libsmartcols.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "print.h"
+
+#define LINE_WIDTH	80
+#define VALUE_WIDTH	7
+#define TIME_WIDTH	10
+#define HEADING_EVERY	24	/* lines */
+
+struct table {
+	char headings[MAX_SHOWN][METRIC_NAME_MAX];
+	unsigned int name_width;
+	unsigned int nr_lines;	/* since the last heading */
+	u32 marks;		/* statuses marked since the last legend */
+	u32 explained;
+};
+
+static void put_heading(char *text, const struct pcm_metric *metric)
+{
+	static const char *const shorter[][2] = {
+		{ "thermal_headroom_celsius", "headroom_C" },
+		{ "_bytes_per_sec", "_B/s" },
+		{ "_per_sec", "/s" },
+		{ "_percent", "%" },
+		{ "_watts", "_W" },
+		{ "_joules", "_J" },
+		{ "_bytes", "_B" },
+	};
+	size_t i;
+
+	for (i = 0; metric->group < PCM_NR_GROUPS && i < ARRAY_SIZE(shorter); i++)
+		if (put_renamed(text, metric->name, shorter[i][0], shorter[i][1]))
+			return;
+	put_renamed(text, metric->name, "", "");
+}
+
+/* Up to four digits, with an SI prefix if there would be more */
+static char *put_scaled(char *text, const struct pcm_metric *metric,
+			pcm_u128 value)
+{
+	const pcm_u128 one = BIT_ULL(PCM_FRACTION_BITS);
+	unsigned int decimals = metric->decimals;
+	const char *prefix = " kMGTPEZY";
+
+	if (value >= 10000 * one - one / 2) {
+		for (; value >= 1000 * one - one / 2 && prefix[1]; prefix++)
+			value = pcm_divide(value, 1000);
+		decimals = 2;
+	}
+	decimals = MIN(decimals, value < 10 * one ? 3 : value < 1000 * one);
+	if (!strcmp(metric->unit, "percent"))
+		decimals = MIN(decimals, 1);
+	text += pcm_format(text, value, decimals);
+	return *prefix == ' ' ? text : stpncpy(text, prefix, 1);
+}
+
+static void put_cell(char *text, struct table *table,
+		     const struct pcm_metric *metric,
+		     const struct pcm_result *result)
+{
+	if (!result->known) {
+		stpcpy(text, result->status ?
+		       pcm_status_names[__builtin_ctz(result->status)] : "-");
+		return;
+	}
+	if (result->status & BIT(PCM_STATUS_PARTIAL))
+		*text++ = '*';
+	else if (result->status & BIT(PCM_STATUS_ESTIMATED))
+		*text++ = '~';
+	table->marks |= result->status;
+	*put_scaled(text, metric, result->value) = '\0';
+}
+
+static unsigned int column_width(const struct table *table, unsigned int i)
+{
+	return MAX(strlen(table->headings[i]), VALUE_WIDTH);
+}
+
+/* Returns the first metric that is beyond the block that starts with @first. */
+static unsigned int block_end(const struct printer *printer, unsigned int first,
+			      unsigned int margin)
+{
+	const struct table *table = printer->state;
+	unsigned int width = margin + table->name_width, group = first, i;
+
+	for (i = first; i < printer->rows.nr_metrics; i++) {
+		if (i > first &&
+		    printer->metrics[i]->group != printer->metrics[i - 1]->group)
+			group = i;
+		width += 1 + column_width(table, i);
+		/* A group that does not fit starts a block of its own. */
+		if (width > LINE_WIDTH && i > first)
+			return group > first ? group : i;
+	}
+	return i;
+}
+
+static bool row_in_block(const struct pcm_row *row, unsigned int first,
+			 unsigned int end)
+{
+	for (; row->taken && first < end; first++)
+		if (pcm_result_exists(&row->values[first]))
+			return true;
+	return false;
+}
+
+static void set_cell(struct libscols_line *line, size_t column, const char *text)
+{
+	if (scols_line_set_data(line, column, text))
+		must(NULL);
+}
+
+/* A padded heading keeps the column's width the same from tick to tick. */
+static void add_column(struct libscols_table *block, const char *heading,
+		       unsigned int width, int flags)
+{
+	char text[LINE_WIDTH];
+
+	snprintf(text, sizeof(text), flags & SCOLS_FL_RIGHT ? "%*s" : "%-*s",
+		 (int)width, heading);
+	must(scols_table_new_column(block, text, width, flags));
+}
+
+static struct libscols_table *new_block(struct printer *printer,
+					unsigned int first, unsigned int end,
+					const char *time)
+{
+	struct libscols_table *block = must(scols_new_table());
+	struct table *table = printer->state;
+
+	scols_table_set_stream(block, printer->file);
+	scols_table_set_termforce(block, SCOLS_TERMFORCE_NEVER);
+	if (time)
+		add_column(block, "time_s", TIME_WIDTH, SCOLS_FL_RIGHT);
+	add_column(block, "instance", table->name_width, 0);
+	for (; first < end; first++)
+		add_column(block, table->headings[first],
+			   column_width(table, first), SCOLS_FL_RIGHT);
+	return block;
+}
+
+static void print_block(struct printer *printer, unsigned int first,
+			unsigned int end, const char *time)
+{
+	struct libscols_table *block = new_block(printer, first, end, time);
+	struct table *table = printer->state;
+	char text[PCM_NUMBER_MAX + 2];
+	struct pcm_row *row;
+	unsigned int i;
+	bool heading;
+
+	pcm_for_each_row(row, &printer->rows) {
+		struct libscols_line *line;
+		size_t column = 0;
+
+		if (!row_in_block(row, first, end))
+			continue;
+		line = must(scols_table_new_line(block, NULL));
+		if (time)
+			set_cell(line, column++, time);
+		set_cell(line, column++, row->instance->about.name);
+		for (i = first; i < end; i++) {
+			put_cell(text, table, printer->metrics[i],
+				 &row->values[i]);
+			set_cell(line, column++, text);
+		}
+	}
+
+	heading = !time || !table->nr_lines || table->nr_lines >= HEADING_EVERY;
+	scols_table_enable_noheadings(block, !heading);
+	if (!scols_table_is_empty(block)) {
+		if (heading && (!time || table->nr_lines))
+			fputc('\n', printer->file);
+		table->nr_lines = (heading ? 0 : table->nr_lines) +
+				  scols_table_get_nlines(block);
+		scols_print_table(block);
+	}
+	scols_unref_table(block);
+}
+
+static void print_legend(struct printer *printer)
+{
+	struct table *table = printer->state;
+	u32 new = table->marks & ~table->explained;
+
+	if (new & BIT(PCM_STATUS_ESTIMATED))
+		fputs("~ estimated\n", printer->file);
+	if (new & BIT(PCM_STATUS_PARTIAL))
+		fputs("* partial: some CPUs or units are left out\n",
+		      printer->file);
+	table->explained |= new;
+}
+
+static void print_title(struct printer *printer, const char *time,
+			u64 window_ns)
+{
+	char window[PCM_NUMBER_MAX];
+
+	put_seconds(window, window_ns);
+	if (printer->options->command)
+		fprintf(printer->file,
+			"%s s elapsed; the figures cover the whole machine, not only the command\n",
+			window);
+	else
+		fprintf(printer->file, "%s-- at %s s, over %s s --\n",
+			printer->nr_printed ? "\n" : "", time, window);
+}
+
+static void table_begin(struct printer *printer)
+{
+	struct table *table = must(calloc(1, sizeof(*table)));
+	unsigned int i;
+
+	for (i = 0; i < printer->rows.nr_metrics; i++)
+		put_heading(table->headings[i], printer->metrics[i]);
+	table->name_width = strlen("instance");
+	printer->state = table;
+}
+
+static void table_print(struct printer *printer)
+{
+	unsigned int nr_metrics = printer->rows.nr_metrics, first, end;
+	struct table *table = printer->state;
+	char time[PCM_NUMBER_MAX];
+	struct pcm_row *row;
+	u64 window_ns = 0;
+
+	pcm_for_each_row(row, &printer->rows) {
+		if (!row->taken)
+			continue;
+		table->name_width = MAX(table->name_width,
+					strlen(row->instance->about.name));
+		window_ns = row->window_ns;
+	}
+	put_decimal(time, pcm_stream_elapsed_ns(printer->rows.stream) / 100000, 4);
+
+	if (!printer->options->command &&
+	    block_end(printer, 0, TIME_WIDTH + 1) == nr_metrics) {
+		print_block(printer, 0, nr_metrics, time);
+	} else {
+		print_title(printer, time, window_ns);
+		for (first = 0; first < nr_metrics; first = end) {
+			end = block_end(printer, first, 0);
+			print_block(printer, first, end, NULL);
+		}
+	}
+	print_legend(printer);
+}
+
+const struct format format_table = {
+	.name = "table",
+	.terse = true,
+	.begin = table_begin,
+	.print = table_print,
+};

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where the data goes. A @path of NULL or "-" is standard output. */
+#ifndef PCMDUMP_OUTPUT_H
+#define PCMDUMP_OUTPUT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+bool output_is_stdout(const char *path);
+FILE *output_open(const char *path);
+void output_truncate(FILE *file, const char *path);
+void output_flush(FILE *file, const char *path);
+int output_close(FILE *file, const char *path);
+_Noreturn void output_failed(const char *path);
+
+bool output_can_replace(const char *path);
+void output_replace(const char *path, const char *text, size_t size);
+
+#endif /* PCMDUMP_OUTPUT_H */

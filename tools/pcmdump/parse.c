@@ -1,0 +1,249 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Numbers, times and lists. */
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "parse.h"
+#include "stream.h"
+
+#define SPACES		" \t\r\n"
+#define SEPARATORS	"," SPACES
+#define DIGITS		"0123456789"
+#define MAX_TIME_NS	(366ULL * 24 * 3600 * PCM_NS_PER_SEC)
+
+/* Trims @text and puts it in lower case. */
+char *tidy(char *text)
+{
+	char *end;
+
+	text += strspn(text, SPACES);
+	for (end = text; *end; end++)
+		*end = (char)tolower((unsigned char)*end);
+	while (end > text && strchr(SPACES, end[-1]))
+		*--end = '\0';
+	return text;
+}
+
+/* Decimal, or hexadecimal after "0x"; a leading zero is not octal. */
+int parse_number(char *text, u64 *number, struct pcm_error *error)
+{
+	char *end;
+
+	text = tidy(text);
+	errno = 0;
+	*number = strtoull(text, &end, strncmp(text, "0x", 2) ? 10 : 16);
+	if (!isdigit((unsigned char)*text) || *end)
+		return pcm_fail(error, "'%.64s' is not a whole number", text);
+	if (errno)
+		return pcm_fail(error, "%.64s is too large", text);
+	return 0;
+}
+
+int parse_count(char *text, u64 *count, struct pcm_error *error)
+{
+	if (parse_number(text, count, error))
+		return -1;
+	return *count ? 0 : pcm_fail(error, "the count must be at least 1");
+}
+
+static u64 unit_ns(const char *unit)
+{
+	static const struct {
+		u64 ns;
+		const char *names[6];
+	} units[] = {
+		{ 1, { "ns", "nsec" } },
+		{ 1000, { "us", "usec", "\u00b5s", "\u03bcs" } },
+		{ 1000000, { "ms", "msec" } },
+		{ PCM_NS_PER_SEC, { "", "s", "sec", "second", "seconds" } },
+		{ PCM_NS_PER_SEC * 60, { "m", "min", "minute", "minutes" } },
+		{ PCM_NS_PER_SEC * 3600, { "h", "hour", "hours" } },
+		{ PCM_NS_PER_SEC * 86400, { "d", "day", "days" } },
+	};
+	const char *const *name;
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(units); i++)
+		for (name = units[i].names; *name; name++)
+			if (!strcmp(unit, *name))
+				return units[i].ns;
+	return 0;
+}
+
+int parse_time(char *text, u64 *ns, struct pcm_error *error)
+{
+	size_t length;
+	double value;
+	u64 unit;
+	char *end;
+
+	text = tidy(text);
+	if (strchr(text, ','))
+		return pcm_fail(error,
+				"'%.64s' has a comma; write decimals with a point, and no thousands separator",
+				text);
+	length = strspn(text, DIGITS ".e+-");
+	value = strtod(text, &end);
+	unit = unit_ns(end + strspn(end, SPACES));
+	if (!length || end != text + length || !unit)
+		return pcm_fail(error,
+				"'%.64s' is not a time such as 250us, 10ms, 0.5s or 2m",
+				text);
+	value = value * (double)unit + 0.5;
+	if (value < 1 || value > (double)MAX_TIME_NS)
+		return pcm_fail(error,
+				"%.64s is not above 0 and at most 366 days", text);
+	*ns = (u64)value;
+	return 0;
+}
+
+static int parse_range(char *range, struct cpu_list *cpus,
+		       struct pcm_error *error)
+{
+	char *from = strsep(&range, "-");
+	u64 first, last;
+
+	if (parse_number(from, &first, error) ||
+	    parse_number(range ?: from, &last, error))
+		return pcm_fail(error, "%s; a CPU list is like 0-3,8",
+				error->text);
+	if (first > last)
+		return pcm_fail(error, "the range %llu-%llu runs backwards",
+				first, last);
+	if (last >= PCM_MAX_CPUS)
+		return pcm_fail(error, "CPU %llu is beyond the limit of %u",
+				last, PCM_MAX_CPUS - 1);
+	for (; first <= last; first++)
+		setbit(cpus->bits, first);
+	cpus->size = MAX(cpus->size, last / 8 + 1);
+	return 0;
+}
+
+static int check_list(const char *text, struct pcm_error *error)
+{
+	if (!text[strspn(text, SEPARATORS)])
+		return pcm_fail(error, "the list is empty");
+	return 0;
+}
+
+int parse_cpus(char *text, struct cpu_list *cpus, struct pcm_error *error)
+{
+	char *range;
+
+	if (check_list(text, error))
+		return -1;
+	while ((range = strsep(&text, ",\n")))
+		if (*tidy(range) && parse_range(range, cpus, error))
+			return -1;
+	return 0;
+}
+
+/* Returns the index of @text among @choices, or -1. */
+int parse_choice(char *text, const char *what, const char *const *choices,
+		 unsigned int nr_choices, struct pcm_error *error)
+{
+	struct suggestions near = { .typed = tidy(text) };
+	struct pcm_error all = { "choose from" };
+	unsigned int i;
+
+	for (i = 0; i < nr_choices; i++) {
+		if (!strcmp(near.typed, choices[i]))
+			return (int)i;
+		suggest(&near, choices[i]);
+		pcm_set_error(&all, "%s%s %s", all.text, i ? "," : "",
+			      choices[i]);
+	}
+	return fail_unknown(&near, what, all.text, error);
+}
+
+static char *next_word(char **text)
+{
+	return strtok_r(*text, SEPARATORS, text);
+}
+
+int parse_groups(char *text, u64 *groups, struct pcm_error *error)
+{
+	char *word;
+	int group;
+
+	if (check_list(text, error))
+		return -1;
+	while ((word = next_word(&text))) {
+		group = parse_choice(word, "group", pcm_group_names,
+				     PCM_NR_GROUPS, error);
+		if (group < 0)
+			return -1;
+		*groups |= BIT_ULL(group);
+	}
+	return 0;
+}
+
+int parse_kinds(char *text, u32 *kinds, struct pcm_error *error)
+{
+	const char *choices[PCM_NR_KINDS + 1] = { [PCM_NR_KINDS] = "all" };
+	char *word;
+	int kind;
+
+	if (check_list(text, error))
+		return -1;
+	memcpy(choices, pcm_kind_names, sizeof(pcm_kind_names));
+	while ((word = next_word(&text))) {
+		kind = parse_choice(word, "kind of instance", choices,
+				    ARRAY_SIZE(choices), error);
+		if (kind < 0)
+			return -1;
+		*kinds |= kind == PCM_NR_KINDS ? BIT(kind) - 1 : BIT(kind);
+	}
+	return 0;
+}
+
+const struct pcm_metric *find_metric(const char *name)
+{
+	const struct pcm_metric *metric;
+
+	pcm_for_each_metric(metric)
+		if (!strcmp(metric->name, name))
+			return metric;
+	return NULL;
+}
+
+/* Which raw events there are is known only once the stream has begun. */
+static int check_metric(const char *name, struct pcm_error *error)
+{
+	struct suggestions near = { .typed = name };
+	const struct pcm_metric *metric;
+
+	if (find_metric(name) ||
+	    (!strncmp(name, "event_", 6) && pcm_event_name_valid(name + 6)))
+		return 0;
+	pcm_for_each_metric(metric)
+		suggest(&near, metric->name);
+	return fail_unknown(&near, "metric", "see 'pcmdump list metrics'",
+			    error);
+}
+
+int parse_metrics(char *text, struct metric_names *metrics,
+		  struct pcm_error *error)
+{
+	unsigned int i;
+	char *name;
+
+	if (check_list(text, error))
+		return -1;
+	while ((name = next_word(&text))) {
+		if (check_metric(tidy(name), error))
+			return -1;
+		for (i = 0; i < metrics->count; i++)
+			if (!strcmp(metrics->names[i], name))
+				break;
+		if (i == MAX_SHOWN)
+			return pcm_fail(error, "over %u metrics", MAX_SHOWN);
+		snprintf(metrics->names[i], METRIC_NAME_MAX, "%s", name);
+		metrics->count = MAX(metrics->count, i + 1);
+	}
+	return 0;
+}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What users type. Letter case and surrounding white space never matter.
+ * Functions that take an error return 0, or -1 with the reason in it.
+ */
+#ifndef PCMDUMP_PARSE_H
+#define PCMDUMP_PARSE_H
+
+#include "error.h"
+#include "metrics.h"
+
+#define MAX_SHOWN	256	/* more than there are metrics and events */
+#define METRIC_NAME_MAX	48
+
+struct metric_names {
+	unsigned int count;
+	char names[MAX_SHOWN][METRIC_NAME_MAX];
+};
+
+struct cpu_list {
+	unsigned int size;	/* bytes in use; 0 if there is no list */
+	u8 bits[PCM_MAX_CPUS / 8];
+};
+
+/* These rewrite @text. */
+char *tidy(char *text);
+int parse_number(char *text, u64 *number, struct pcm_error *error);
+int parse_count(char *text, u64 *count, struct pcm_error *error);
+int parse_time(char *text, u64 *ns, struct pcm_error *error);
+
+/* These also add to what is there, so that an option can be repeated. */
+int parse_cpus(char *text, struct cpu_list *cpus, struct pcm_error *error);
+int parse_groups(char *text, u64 *groups, struct pcm_error *error);
+int parse_kinds(char *text, u32 *kinds, struct pcm_error *error);
+int parse_metrics(char *text, struct metric_names *metrics,
+		  struct pcm_error *error);
+
+int parse_choice(char *text, const char *what, const char *const *choices,
+		 unsigned int nr_choices, struct pcm_error *error);
+const struct pcm_metric *find_metric(const char *name);
+
+/* suggest.c: the known names that are nearest to an unknown one */
+struct suggestions {
+	const char *typed;
+	unsigned int count;
+	unsigned int distances[3];
+	const char *names[3];
+};
+
+void suggest(struct suggestions *near, const char *name);
+int fail_unknown(const struct suggestions *near, const char *what,
+		 const char *remedy, struct pcm_error *error);
+
+#endif /* PCMDUMP_PARSE_H */

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the kernel says about its PMUs in sysfs. */
+#ifndef PCMDUMP_PMU_H
+#define PCMDUMP_PMU_H
+
+#include "error.h"
+#include "metrics.h"
+
+#define PMU_ROOT	"/sys/bus/event_source/devices"
+#define PMU_NAME_MAX	sizeof(((struct pcm_event *)0)->pmu)
+#define PMU_TEXT_MAX	256
+
+/**
+ * struct pmu - a core or uncore PMU
+ * @name: in sysfs
+ * @family: @name without its "_N", which stands for every such box
+ * @type: its number in struct perf_event_attr
+ * @core: it is in the CPUs
+ * @first: it is the first of its family
+ */
+struct pmu {
+	char name[PMU_NAME_MAX];
+	char family[PMU_NAME_MAX];
+	u32 type;
+	bool core;
+	bool first;
+};
+
+struct pmus {
+	const char *root;
+	struct pmu *list;
+	unsigned int count;
+};
+
+#define for_each_pmu(pmu, pmus) \
+	for ((pmu) = (pmus)->list; (pmu) != (pmus)->list + (pmus)->count; (pmu)++)
+
+void pmus_scan(struct pmus *pmus, const char *root);
+bool pmu_read(const struct pmus *pmus, const struct pmu *pmu,
+	      const char *directory, const char *file, char text[PMU_TEXT_MAX]);
+int pmu_set_field(const char *field, const char *format, u64 value,
+		  __u64 config[3], struct pcm_error *error);
+
+#endif /* PCMDUMP_PMU_H */

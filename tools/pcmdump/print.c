@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The loop that every printing command shares. */
+#include "device.h"
+#include "print.h"
+
+void read_header(struct pcm_stream *stream, const char *name)
+{
+	if (pcm_stream_read_header(stream))
+		errx(EXIT_FAILURE, "%s: %s", name, stream->error.text);
+}
+
+static bool replaces_file(const struct printer *printer)
+{
+	return printer->options->format->snapshot &&
+	       !printer->file && output_can_replace(printer->options->output);
+}
+
+/* Call it after choose_metrics(). It opens the output if that is not open. */
+void print_begin(struct printer *printer)
+{
+	const struct options *options = printer->options;
+
+	if (replaces_file(printer))
+		return;
+	if (!printer->file)
+		printer->file = output_open(options->output);
+	output_truncate(printer->file, options->output);
+	if (options->format->begin)
+		options->format->begin(printer);
+}
+
+static void print_taken(struct printer *printer)
+{
+	const struct options *options = printer->options;
+	size_t size;
+	char *text;
+
+	if (printer->file) {
+		options->format->print(printer);
+		return;
+	}
+	printer->file = must(open_memstream(&text, &size));
+	options->format->print(printer);
+	output_close(printer->file, options->output);
+	printer->file = NULL;
+	output_replace(options->output, text, size);
+	free(text);
+}
+
+/* Of a recording's snapshots only the last is wanted. */
+static bool prints_at_end(const struct printer *printer)
+{
+	return printer->options->format->snapshot && !printer->live;
+}
+
+static void take_rows(struct printer *printer, bool last)
+{
+	if (!pcm_rows_take(&printer->rows, last))
+		return;
+	if (!prints_at_end(printer))
+		print_taken(printer);
+	printer->nr_printed++;
+}
+
+/* -d counts whole intervals, so that no run ends with a sliver of a window. */
+static bool has_enough(const struct printer *printer)
+{
+	const struct options *options = printer->options;
+	const struct pcm_stream *stream = printer->rows.stream;
+
+	if (options->count && printer->nr_printed >= options->count)
+		return true;
+	return options->duration_ns && printer->nr_printed &&
+	       stream->tick - stream->first_tick >=
+	       (options->duration_ns - 1) / stream->header.interval_ns;
+}
+
+/* Returns PCM_STEP_END, PCM_STEP_ERROR, or PCM_STEP_TICK if -n or -d is met. */
+enum pcm_step print_rows(struct printer *printer)
+{
+	for (;;) {
+		enum pcm_step step = pcm_rows_next(&printer->rows);
+
+		if (step == PCM_STEP_TICK) {
+			take_rows(printer, false);
+			if (has_enough(printer))
+				return step;
+		} else if (step != PCM_STEP_DRAINED) {
+			return step;
+		} else if (printer->file) {
+			output_flush(printer->file, printer->options->output);
+		}
+	}
+}
+
+/* @take_rest: also print what has been counted since the last rows. */
+void print_end(struct printer *printer, bool take_rest)
+{
+	const struct options *options = printer->options;
+
+	if (take_rest)
+		take_rows(printer, true);
+	if (prints_at_end(printer) && printer->nr_printed)
+		print_taken(printer);
+	if (options->format->end)
+		options->format->end(printer);
+	if (printer->file)
+		output_close(printer->file, options->output);
+	free(printer->state);
+	pcm_rows_free(&printer->rows);
+}
+
+/* Prints the device's stream from its header on. Returns the exit status. */
+int print_live(struct printer *printer)
+{
+	struct pcm_stream *stream = printer->rows.stream;
+	enum pcm_step step;
+
+	printer->live = true;
+	if (choose_metrics(printer))
+		return EXIT_FAILURE;
+	print_begin(printer);
+	step = print_rows(printer);
+	print_end(printer, false);
+	if (step == PCM_STEP_ERROR)
+		errx(EXIT_FAILURE, "%s: %s", DEVICE_PATH, stream->error.text);
+	return step == PCM_STEP_END ? device_check_end(stream) : EXIT_SUCCESS;
+}

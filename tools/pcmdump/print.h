@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From a stream, live or recorded, through rows to a format. */
+#ifndef PCMDUMP_PRINT_H
+#define PCMDUMP_PRINT_H
+
+#include "output.h"
+#include "pcmdump.h"
+#include "rows.h"
+
+/**
+ * struct printer - one run of output
+ * @options: the command line
+ * @rows: the stream and its rows
+ * @metrics: those of @rows
+ * @live: the stream is the device's, and this is not a summary
+ * @quiet: what is missing has been said already
+ * @exit_status: of the measured command
+ * @file: where the format writes
+ * @nr_printed: the calls of the format's print() so far
+ * @state: the format's own; freed at the end
+ */
+struct printer {
+	const struct options *options;
+	struct pcm_rows rows;
+	const struct pcm_metric *metrics[MAX_SHOWN];
+	bool live;
+	bool quiet;
+	int exit_status;
+	FILE *file;
+	u64 nr_printed;
+	void *state;
+};
+
+/**
+ * struct format - a way to write rows
+ * @name: for --format
+ * @kinds: the default for --per, if it has its own
+ * @terse: by default it leaves out amounts that are also shown as rates
+ * @snapshot: each print() supersedes the last
+ * @begin: optional
+ * @print: write the rows that are marked as taken
+ * @end: optional
+ */
+struct format {
+	const char *name;
+	u32 kinds;
+	bool terse;
+	bool snapshot;
+	void (*begin)(struct printer *printer);
+	void (*print)(struct printer *printer);
+	void (*end)(struct printer *printer);
+};
+
+extern const struct format format_csv, format_json, format_prometheus,
+			   format_table, format_trace;
+
+/* columns.c */
+int choose_metrics(struct printer *printer);
+void explain_missing(const struct pcm_stream *stream, u64 groups);
+
+/* print.c */
+void read_header(struct pcm_stream *stream, const char *name);
+void print_begin(struct printer *printer);
+enum pcm_step print_rows(struct printer *printer);
+void print_end(struct printer *printer, bool take_rest);
+int print_live(struct printer *printer);
+
+/* cells.c: these write at @text, add a NUL, and return the end. */
+#define STATUS_MAX	((size_t)MAX_SHOWN * PCM_NR_STATUSES * (METRIC_NAME_MAX + 12))
+
+char *put_number(char *text, u64 number);
+char *put_decimal(char *text, u64 number, unsigned int decimals);
+char *put_seconds(char *text, u64 ns);
+char *put_value(char *text, const struct pcm_metric *metric,
+		const struct pcm_result *result);
+char *put_status(char *text, const struct pcm_rows *rows,
+		 const struct pcm_row *row);
+char *put_renamed(char *text, const char *name, const char *suffix,
+		  const char *replacement);
+u64 realtime_ns(const struct pcm_stream *stream, u64 monotonic_ns);
+
+#endif /* PCMDUMP_PRINT_H */

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+/* "Did you mean ...?" */
+#include <string.h>
+#include <sys/param.h>
+
+#include "parse.h"
+
+#define LONGEST	64
+
+static unsigned int edit_distance(const char *a, const char *b)
+{
+	unsigned int row[LONGEST + 1], length = strnlen(b, LONGEST), i, j;
+
+	for (j = 0; j <= length; j++)
+		row[j] = j;
+	for (i = 0; i < LONGEST && a[i]; i++) {
+		unsigned int diagonal = row[0]++;
+
+		for (j = 1; j <= length; j++) {
+			unsigned int replace = diagonal + (a[i] != b[j - 1]);
+
+			diagonal = row[j];
+			row[j] = MIN(replace, MIN(row[j], row[j - 1]) + 1);
+		}
+	}
+	return row[length];
+}
+
+/* Keeps @name if it is among the nearest so far. */
+void suggest(struct suggestions *near, const char *name)
+{
+	unsigned int distance = edit_distance(near->typed, name), i;
+	size_t length = strnlen(near->typed, LONGEST);
+
+	if (length >= 3 && strstr(name, near->typed))
+		distance = MIN(distance, 2);
+	if (distance > MAX(2, length / 2))
+		return;
+
+	i = near->count;
+	if (i < ARRAY_SIZE(near->names))
+		near->count++;
+	else if (distance >= near->distances[--i])
+		return;
+	for (; i && distance < near->distances[i - 1]; i--) {
+		near->distances[i] = near->distances[i - 1];
+		near->names[i] = near->names[i - 1];
+	}
+	near->distances[i] = distance;
+	near->names[i] = name;
+}
+
+/* @remedy is for when no name is near. Returns -1. */
+int fail_unknown(const struct suggestions *near, const char *what,
+		 const char *remedy, struct pcm_error *error)
+{
+	unsigned int i;
+
+	pcm_set_error(error, "unknown %s '%.64s'; %s", what, near->typed,
+		      near->count ? "did you mean" : remedy);
+	for (i = 0; i < near->count; i++)
+		pcm_set_error(error, "%s %s%s%s", error->text,
+			      i ? "or " : "", near->names[i],
+			      i + 1 == near->count ? "?" : "");
+	return -1;
+}

@@ -10,7 +10,7 @@
 #include <linux/hrtimer.h>
 #include <linux/rcupdate.h>
 #include <linux/sched/isolation.h>
-#include <linux/workqueue.h>
+#include <linux/topology.h>
 #include <asm/msr.h>
 #include <asm/processor.h>
 
@@ -48,9 +48,31 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 #define HK_TYPE_TICK HK_FLAG_TICK
 #endif
 
-#ifndef HAVE_SYSTEM_DFL_WQ
-#define system_dfl_wq system_unbound_wq
+/* Equal for CPUs that share a last-level cache. Only AMD parts need it. */
+static inline int pcm_llc_id(unsigned int cpu)
+{
+#if defined(HAVE_PER_CPU_LLC_ID)
+	return per_cpu_llc_id(cpu);
+#elif defined(HAVE_GET_LLC_ID)
+	return get_llc_id(cpu);
+#elif defined(HAVE_AMD_GET_NB_ID)
+	return amd_get_nb_id(cpu);
+#else
+#error "no known way to find a CPU's L3 cache: see module/compat/*_id.log"
 #endif
+}
+
+/* Equal for CPUs that share an uncore, which AMD calls a node. */
+static inline int pcm_die_id(unsigned int cpu)
+{
+	/* Kernels without a node id keep it in the die id. */
+#ifdef HAVE_TOPOLOGY_AMD_NODE_ID
+	if (boot_cpu_data.x86_vendor == X86_VENDOR_AMD ||
+	    boot_cpu_data.x86_vendor == X86_VENDOR_HYGON)
+		return topology_amd_node_id(cpu);
+#endif
+	return topology_die_id(cpu);
+}
 
 /* The possible CPUs that neither nohz_full nor isolcpus sets apart. */
 static inline void pcm_housekeeping_cpus(struct cpumask *cpus)

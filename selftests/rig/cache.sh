@@ -1,0 +1,101 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Usage: cache.sh qemu | linux | boot KERNEL
+#
+# Print a directory of the cache, after filling it if need be:
+#   qemu   qemu-system-x86_64, from Debian's source and the files in qemu/
+#   linux  the test headers, checkpatch.pl and the event lists of Linux 6.12
+#   boot   a kernel of ../kernels/kernel.sh, unpacked so that it boots quickly
+
+# shellcheck source-path=SCRIPTDIR source=../kernels/lib.sh
+. "$(dirname "$0")/../kernels/lib.sh"
+cache=${cache%/*}/rig
+rig=$top/selftests/rig
+
+# apt keeps its state here, so the machine's own sources stay as they are.
+fetch_qemu() {
+	local keyring=/usr/share/keyrings/debian-archive-keyring.gpg mirror
+	local apt=(apt-get -o Dir::Etc::SourceList="$PWD/sources.list"
+		-o Dir::Etc::SourceParts=- -o Dir::State::Lists="$PWD/lists"
+		-o Dir::Cache="$PWD/apt")
+
+	# shellcheck disable=SC2016 # apt expands it
+	mirror=$(apt-get indextargets --format '$(REPO_URI)' \
+		'Label: Debian' "Codename: $host_suite" | sed -n 1p)
+	[[ $mirror ]] || die "apt knows no Debian mirror; run apt-get update"
+	echo "deb-src [signed-by=$keyring] $mirror $host_suite main" >sources.list
+	mkdir -p lists/partial apt
+	"${apt[@]}" update
+	"${apt[@]}" source --only-source qemu
+}
+
+build_qemu() {
+	unset MAKEFLAGS
+	PATH=/usr/bin:/bin # meson needs Debian's Python
+	mkdir work
+	(
+		cd work
+		fetch_qemu
+		cd qemu-*/
+		patch -p1 <"$rig/qemu/hooks.patch"
+		cp "$rig"/qemu/*.h include
+		cp "$rig"/qemu/*.c target/i386
+		printf 'CONFIG_%s=y\n' Q35 SERIAL_ISA \
+			>configs/devices/x86_64-softmmu/rig.mak
+		./configure --target-list=x86_64-softmmu --enable-tcg \
+			--without-default-features --enable-fdt=system \
+			--without-default-devices --with-devices-x86_64=rig \
+			--with-git-submodules=ignore --disable-debug-info \
+			--disable-werror --disable-stack-protector \
+			--disable-qom-cast-debug
+		nice ninja -C build qemu-system-x86_64
+	)
+	mv work/qemu-*/build/qemu-system-x86_64 .
+	rm -r work
+}
+
+linux_files=(scripts/{checkpatch.pl,spelling.txt,const_structs.checkpatch}
+	tools/testing/selftests/kselftest{.h,_harness.h,/ktap_helpers.sh}
+	tools/perf/pmu-events/arch/x86 tools/power/x86/turbostat/turbostat.c
+	arch/x86/events/{rapl.c,intel/cstate.c}
+	arch/x86/include/asm/{intel-family.h,msr-index.h})
+
+extract_linux() {
+	tar -xf /usr/src/linux-source-6.12.tar.xz --strip-components=1 \
+		"${linux_files[@]/#/linux-source-6.12/}"
+}
+
+# An emulated CPU needs seconds to unpack a kernel. QEMU can boot the ELF file
+# inside a bzImage directly if it has a PVH entry point.
+unpack_kernel() {
+	local image=$kernel/vmlinuz sectors offset length unpack=xzcat
+
+	if ! grep -q ^CONFIG_PVH=y "$kernel/config"; then
+		cp "$image" kernel
+		return
+	fi
+	! grep -q ^CONFIG_KERNEL_ZSTD=y "$kernel/config" || unpack=zstdcat
+	! grep -q ^CONFIG_KERNEL_GZIP=y "$kernel/config" || unpack='zcat'
+	sectors=$(od -An -tu1 -j $((0x1f1)) -N1 "$image")
+	read -r offset length < <(od -An -tu4 -j $((0x248)) -N8 "$image")
+	# Except with gzip, the payload ends with four bytes of size.
+	[[ $unpack == zcat ]] || ((length -= 4))
+	dd if="$image" iflag=skip_bytes,count_bytes bs=1M count="$length" \
+		skip=$(((sectors + 1) * 512 + offset)) | "$unpack" >kernel
+}
+
+case ${1:-} in
+qemu)
+	cached qemu "$(cat "$rig"/qemu/*)" build_qemu
+	;;
+linux)
+	cached linux "${linux_files[*]}" extract_linux
+	;;
+boot)
+	kernel=$("$here/kernel.sh" "${2:-}")
+	cached "boot-$2" "$(cksum <"$kernel/vmlinuz")" unpack_kernel
+	;;
+*)
+	die "usage: cache.sh qemu | linux | boot KERNEL"
+	;;
+esac

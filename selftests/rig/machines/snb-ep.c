@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sandy Bridge-EP: a Xeon E5-2600 with 4 memory channels and 2 QPI links. */
+#include "intel.h"
+
+#define NAME		"Intel(R) Xeon(R) CPU E5-2670 0 @ 2.60GHz"
+#define MHZ		2600
+#define RATIO		(MHZ / 100ULL)
+#define ENERGY_SHIFT	16
+#define UBOX		PCI_AT(11, 0)
+
+static const struct cpuid_patch cpuid[] = {
+	/* Core and package sensors, turbo, APERF and MPERF */
+	{ 6, EAX, .set = BIT(0) | BIT(1) | BIT(6) },
+	{ 6, ECX, .set = BIT(0) },
+	/* Version 3: 4 general and 3 fixed counters, all of 48 bits */
+	{ 0xa, EAX, .set = 0x07300403 },
+	{ 0xa, EDX, .set = 0x0603 },
+	{ 0x80000007, EDX, .set = BIT(8) },	/* invariant TSC */
+	{}
+};
+
+static const struct register_spec registers[] = {
+	{ REG_TSC, RIG_CPU, 0x10 },
+	{ REG_COUNTER, RIG_DIE, 0x34, { { RIG_SMIS, 1 } }, 32 },
+	TICKS(CPU, 0xe7, REF_CYCLES),
+	TICKS(CPU, 0xe8, CYCLES),
+	TICKS(CORE, 0x3fc, CORE_C3),
+	TICKS(CORE, 0x3fd, CORE_C6),
+	TICKS(CORE, 0x3fe, CORE_C7),
+	TICKS(DIE, 0x60d, PKG_C2),
+	TICKS(DIE, 0x3f8, PKG_C3),
+	TICKS(DIE, 0x3f9, PKG_C6),
+	TICKS(DIE, 0x3fa, PKG_C7),
+	THERMAL(CORE, 0x19c, CORE_HEADROOM),
+	THERMAL(DIE, 0x1b1, PKG_HEADROOM),
+	ENERGY(DIE, 0x611, PKG_JOULES, ENERGY_SHIFT),
+	ENERGY(DIE, 0x619, DRAM_JOULES, ENERGY_SHIFT),
+	ENERGY(DIE, 0x639, CORE_JOULES, ENERGY_SHIFT),
+
+	CONSTANT(0xce, 12ULL << 40 | RATIO << 8),	/* platform info */
+	CONSTANT(0xe2, 0x8007),			/* no package C-state limit */
+	CONSTANT(0x1a2, 100 << 16),		/* TjMax */
+	CONSTANT(0x1ad, 0x2222222222222222),	/* turbo ratios */
+	CONSTANT(0x606, 0xa0003 | ENERGY_SHIFT << 8),
+	CONSTANT(0x614, 130ULL * 8),		/* TDP, in 1/8 W */
+	CONSTANT(0x613, 0),			/* time throttled */
+	CONSTANT(0x61b, 0),
+	CONSTANT(0x61c, 35ULL * 8),
+	STORAGE(DIE, 0x60a),			/* C-state response limits */
+	STORAGE(DIE, 0x60b),
+	STORAGE(DIE, 0x60c),
+	STORAGE(DIE, 0x610),			/* power limits and policy */
+	STORAGE(DIE, 0x618),
+	STORAGE(DIE, 0x638),
+	STORAGE(DIE, 0x63a),
+
+	{ REG_CONSTANT, RIG_DIE, UBOX + 0x40, .space = SPACE_PCI,
+	  .value_for = intel_node_id },
+	{ REG_CONSTANT, RIG_DIE, UBOX + 0x54, .space = SPACE_PCI,
+	  .value = INTEL_NODE_MAP },
+	/* The links run at 8 GT/s. */
+	{ REG_CONSTANT, RIG_DIE, PCI_AT(8, 0) + 0xd4, .space = SPACE_PCI,
+	  .value = 5 },
+	{ REG_CONSTANT, RIG_DIE, PCI_AT(9, 0) + 0xd4, .space = SPACE_PCI,
+	  .value = 5 },
+	{}
+};
+
+static const struct pci_function pci[] = {
+	{ PCI_AT(8, 0), 0x3c80 },	/* QPI link 0 */
+	{ PCI_AT(8, 2), 0x3c41 },
+	{ PCI_AT(8, 6), 0x3c86 },
+	{ PCI_AT(9, 0), 0x3c90 },	/* QPI link 1 */
+	{ PCI_AT(9, 2), 0x3c42 },
+	{ PCI_AT(9, 6), 0x3c96 },
+	{ UBOX, 0x3ce0 },
+	{ PCI_AT(14, 0), 0x3ca0 },	/* home agent */
+	{ PCI_AT(14, 1), 0x3c46 },
+	{ PCI_AT(16, 0), 0x3cb0 },	/* memory channels */
+	{ PCI_AT(16, 1), 0x3cb1 },
+	{ PCI_AT(16, 4), 0x3cb4 },
+	{ PCI_AT(16, 5), 0x3cb5 },
+	{}
+};
+
+static const struct event core_events[] = {
+	INTEL_ARCHITECTURAL_EVENTS,
+	{ 0x013c, { { RIG_REF_CYCLES, 1.0 / RATIO } } },
+	{ 0x02d1, { { RIG_L2_HITS, 1 } } },
+	{ 0x019c, { { RIG_FRONTEND_BOUND, 4 } } },
+	{ 0x02c2, { { RIG_RETIRING, 4 } } },
+	{ 0x010e, { { RIG_RETIRING, 4 }, { RIG_BAD_SPECULATION, 4 },
+		    { RIG_RECOVERY, -4 } } },
+	{ 0x0100030d, { { RIG_RECOVERY, 1 } } },
+	{}
+};
+
+static const struct box_spec core = {
+	INTEL_CORE_PMU,
+	.counters = 4,
+	.events = core_events,
+	.fixed = { INTEL_FIXED_COUNTERS },
+};
+
+#define UNCORE_BOX				\
+	.counters = 4,				\
+	.select_mask = 0xffa4ffff,		\
+	.clear_bit = BIT(17),			\
+	.has_box_control = true,		\
+	.freeze_bits = BIT(8) | BIT(16),	\
+	.reset_controls = BIT(0),		\
+	.reset_counters = BIT(1)
+
+#define PCI_BOX				\
+	UNCORE_BOX,			\
+	.space = SPACE_PCI,		\
+	.width = 48,			\
+	.box_control = 0xf4,		\
+	.control = 0xd8,		\
+	.control_stride = 4,		\
+	.counter = 0xa0,		\
+	.counter_stride = 8
+
+static const struct event imc_events[] = {
+	{ 0x0000, { { RIG_CHANNEL_CLOCKS, 1 } } },
+	{ 0x0304, { { RIG_READ_BYTES, 1.0 / 64 } } },
+	{ 0x0c04, { { RIG_WRITE_BYTES, 1.0 / 64 } } },
+	{ 0x0f04, { { RIG_READ_BYTES, 1.0 / 64 },
+		    { RIG_WRITE_BYTES, 1.0 / 64 } } },
+	{}
+};
+
+static const struct box_spec imc = {
+	PCI_BOX,
+	.scope = RIG_CHANNEL,
+	.bases = { PCI_AT(16, 0), PCI_AT(16, 1), PCI_AT(16, 4), PCI_AT(16, 5) },
+	.clock_control = 0xf0,
+	.clock_counter = 0xd0,
+	.clock = RIG_CHANNEL_CLOCKS,
+	.events = imc_events,
+};
+
+/* A flit carries 8 bytes. Incoming data is of two classes, DRS and NCB. */
+static const struct event qpi_events[] = {
+	{ 0x000014, { { RIG_LINK_CLOCKS, 1 } } },
+	{ 0x000201, { { RIG_LINK_IN_BYTES, 1.0 / 8 } } },
+	{ 0x200802, { { RIG_LINK_IN_BYTES, 0.875 / 8 } } },
+	{ 0x200403, { { RIG_LINK_IN_BYTES, 0.125 / 8 } } },
+	{ 0x000200, { { RIG_LINK_OUT_BYTES, 1.0 / 8 } } },
+	{ 0x000400, { { RIG_LINK_OVERHEAD_BYTES, 1.0 / 8 } } },
+	{ 0x000600, { { RIG_LINK_OUT_BYTES, 1.0 / 8 },
+		      { RIG_LINK_OVERHEAD_BYTES, 1.0 / 8 } } },
+	{}
+};
+
+static const struct box_spec qpi = {
+	PCI_BOX,
+	.scope = RIG_LINK,
+	.bases = { PCI_AT(8, 2), PCI_AT(9, 2) },
+	.clock = RIG_LINK_CLOCKS,
+	.events = qpi_events,
+};
+
+static const struct box_spec home_agent = {
+	PCI_BOX,
+	.scope = RIG_DIE,
+	.bases = { PCI_AT(14, 1) },
+	.clock = RIG_UNCORE_CLOCKS,
+};
+
+#define STATES(bits)	.filter_mask = 0x7c0000, .filter = (bits)
+#define DATA_READS	.filter_mask = 0xff800000, .filter = 0x182ULL << 23
+#define NOT_EMPTY	0x0100001f
+
+static const struct event cbo_events[] = {
+	{ 0x0000, { { RIG_SLICE_CLOCKS, 1 } } },
+	{ 0x0334, { { RIG_SLICE_HITS, 1 } }, 0x3, STATES(0x780000) },
+	{ 0x0334, { { RIG_SLICE_MISSES, 1 } }, 0x3, STATES(0x040000) },
+	{ 0x0334, { { RIG_SLICE_HITS, 1 }, { RIG_SLICE_MISSES, 1 } }, 0x3,
+	  STATES(0x7c0000) },
+	{ 0x0137, { { RIG_SLICE_WRITEBACKS, 1 } }, 0x3 },
+	{ 0x0e05, { { RIG_SLICE_BOUNCES, 1 } }, 0x3 },
+	{ 0x031b, { { RIG_ADDRESS_RING_UP, 1 } }, 0xc },
+	{ 0x0c1b, { { RIG_ADDRESS_RING_DOWN, 1 } }, 0xc },
+	{ 0x031c, { { RIG_ACK_RING_UP, 1 } }, 0xc },
+	{ 0x0c1c, { { RIG_ACK_RING_DOWN, 1 } }, 0xc },
+	{ 0x031d, { { RIG_DATA_RING_UP, 1 } }, 0xc },
+	{ 0x0c1d, { { RIG_DATA_RING_DOWN, 1 } }, 0xc },
+	{ 0x0a1e, { { RIG_INVALIDATE_RING_ODD, 1 } }, 0xc },
+	{ 0x051e, { { RIG_INVALIDATE_RING_EVEN, 1 } }, 0xc },
+	{ 0x0111, { { RIG_INGRESS_OCCUPANCY, 1 } }, 0x1 },
+	{ 0x0113, { { RIG_INGRESS_INSERTS, 1 } }, 0x3 },
+	{ 0x0136, { { RIG_READ_OCCUPANCY, 1 } }, 0x1, DATA_READS },
+	{ 0x0135, { { RIG_READ_INSERTS, 1 } }, 0x3, DATA_READS },
+	{ 0x0336, { { RIG_MISS_OCCUPANCY, 1 } }, 0x1, DATA_READS },
+	{ 0x0335, { { RIG_MISS_INSERTS, 1 } }, 0x3, DATA_READS },
+	{ 0x0836, { { RIG_REQUEST_OCCUPANCY, 1 } }, 0x1 },
+	{ 0x0835, { { RIG_REQUEST_INSERTS, 1 } }, 0x3 },
+	{ NOT_EMPTY, { { RIG_INGRESS_BUSY, 1 } }, 0xe, .counter0 = 0x0111 },
+	{ NOT_EMPTY, { { RIG_READ_BUSY, 1 } }, 0xe, .counter0 = 0x0136 },
+	{ NOT_EMPTY, { { RIG_MISS_BUSY, 1 } }, 0xe, .counter0 = 0x0336 },
+	{ NOT_EMPTY, { { RIG_REQUEST_BUSY, 1 } }, 0xe, .counter0 = 0x0836 },
+	{}
+};
+
+/* However many cores the runner asks for, the part has 8 CBos at most. */
+static bool has_cbo(const struct unit *slice)
+{
+	return slice->nth < 8;
+}
+
+static const struct box_spec cbo = {
+	UNCORE_BOX,
+	.scope = RIG_SLICE,
+	.present = has_cbo,
+	.stride = 0x20,
+	.width = 44,
+	.box_control = 0xd04,
+	.control = 0xd10,
+	.filters = { 0xd14 },
+	.counter = 0xd16,
+	.clock = RIG_SLICE_CLOCKS,
+	.events = cbo_events,
+};
+
+static const struct box_spec pcu = {
+	UNCORE_BOX,
+	.scope = RIG_DIE,
+	.width = 48,
+	.box_control = 0xc24,
+	.control = 0xc30,
+	.filters = { 0xc34 },
+	.counter = 0xc36,
+	.clock = RIG_UNCORE_CLOCKS,
+};
+
+static const struct box_spec ubox = {
+	.scope = RIG_DIE,
+	.counters = 2,
+	.width = 48,
+	.select_mask = 0x1f84ffff,
+	.control = 0xc10,
+	.counter = 0xc16,
+	.clock_control = 0xc08,
+	.clock_counter = 0xc09,
+	.clock = RIG_UNCORE_CLOCKS,
+};
+
+static const struct box_spec *const boxes[] = {
+	&core, &imc, &qpi, &home_agent, &cbo, &pcu, &ubox, NULL
+};
+
+const struct machine machine = {
+	.cpu = "SandyBridge,model=45,stepping=7,-hypervisor,model-id=" NAME,
+	.smp = "8,sockets=2,cores=2,threads=2",
+	.cmdline = "pci=lastbus=255",
+	.mhz = MHZ,
+	.channels = 4,
+	.links = 2,
+	.cpuid = cpuid,
+	.registers = registers,
+	.boxes = boxes,
+	.pci = pci,
+};

@@ -1,17 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0
 # pcmdump and what is installed with it.
 
+SHELL := bash
 PREFIX ?= /usr/local
 O ?= ../.build/tools
 CFLAGS ?= -O2 -g -flto=auto
 
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 PACKAGES := json-c libkmod smartcols
-PCM_CFLAGS := -std=gnu11 -D_GNU_SOURCE -DPCM_VERSION='"$(VERSION)"' \
+PCM_CPPFLAGS := -D_GNU_SOURCE -I$(CURDIR)/lib -I$(CURDIR)/../module/metrics \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+PCM_CFLAGS := $(PCM_CPPFLAGS) -std=gnu11 -DPCM_VERSION='"$(VERSION)"' \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \
-	-Wno-sign-compare -Wno-missing-field-initializers \
-	-I$(CURDIR)/lib -I$(CURDIR)/../module/metrics \
-	$(shell pkg-config --cflags $(PACKAGES))
+	-Wno-sign-compare -Wno-missing-field-initializers
 PCM_LIBS := $(shell pkg-config --libs $(PACKAGES)) -lpfm
 
 SOURCES := $(wildcard lib/*.c pcmdump/*.c)
@@ -20,7 +21,7 @@ OBJECTS := $(patsubst %.c,$(O)/obj/%.o,$(SOURCES) $(METRICS:../module/%=%))
 
 vpath metrics/%.c ../module
 
-.PHONY: all clean
+.PHONY: all clean flags install uninstall
 .DELETE_ON_ERROR:
 
 all: $(O)/pcmdump
@@ -28,9 +29,63 @@ all: $(O)/pcmdump
 $(O)/pcmdump: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PCM_LIBS)
 
+# For the fuzzers
+$(O)/libpcmdump.a: $(filter-out %/main.o,$(OBJECTS))
+	$(RM) $@
+	$(AR) rcs $@ $^
+
+flags:
+	@echo $(PCM_CPPFLAGS) $(PCM_LIBS)
+
 $(O)/obj/%.o: %.c Makefile ../dkms.conf
 	@mkdir -p $(@D)
 	$(CC) $(PCM_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(O)/%.1: ../Documentation/%.rst
+	@mkdir -p $(@D)
+	sed 's/^:Manual section: 1$$/&\n:Version: pcm $(VERSION)/' $< | \
+		rst2man --halt=warning >$@
+
+# Written at each installation, since PREFIX may differ.
+.PHONY: $(O)/pcmdump-prometheus.service
+$(O)/pcmdump-prometheus.service: prometheus/pcmdump-prometheus.service.in
+	@mkdir -p $(@D)
+	sed 's|@PREFIX@|$(PREFIX)|' $< >$@
+
+# DIRECTORY:FILE, below PREFIX
+INSTALLED := \
+	bin:$(O)/pcmdump \
+	bin:pcmplot/pcmplot \
+	include/linux:../uapi/pcm.h \
+	lib/systemd/system:$(O)/pcmdump-prometheus.service \
+	share/bash-completion/completions:completion/pcmdump \
+	share/doc/pcmdump/examples:examples/reader.c \
+	share/doc/pcmdump/examples:prometheus/pcm.rules.yml \
+	share/man/man1:$(O)/pcmdump.1 \
+	share/man/man1:$(O)/pcmplot.1
+directory = $(firstword $(subst :, ,$1))
+source = $(lastword $(subst :, ,$1))
+target = '$(DESTDIR)$(PREFIX)/$(directory)/$(notdir $(source))'
+
+define newline
+
+
+endef
+
+install: $(foreach entry,$(INSTALLED),$(call source,$(entry)))
+	$(foreach entry,$(INSTALLED),install -D \
+		-m $(if $(filter bin:%,$(entry)),755,644) \
+		$(call source,$(entry)) $(call target,$(entry))$(newline))
+
+# The directories that a bare /usr/local has are not ours to remove.
+uninstall:
+	rm -f $(foreach entry,$(INSTALLED),$(call target,$(entry)))
+	for dir in include/linux lib/systemd{/system,} share/man/man1 \
+		share/bash-completion{/completions,} \
+		share/doc{/pcmdump{/examples,},}; do \
+		dir='$(DESTDIR)$(PREFIX)'/$$dir; \
+		[ ! -d "$$dir" ] || rmdir --ignore-fail-on-non-empty "$$dir"; \
+	done
 
 clean:
 	rm -rf $(O)

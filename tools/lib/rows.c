@@ -12,10 +12,8 @@ struct pcm_share {
 	struct pcm_share *next_of_member;
 	u64 nr_samples;
 	u64 window_ns;
-	struct {
-		u64 delta;
-		u8 status;
-	} counters[];
+	u8 *status;	/* follows @deltas, as in a sample */
+	u64 deltas[];
 };
 
 static int add_share(struct pcm_row *row, struct pcm_instance *member)
@@ -26,9 +24,10 @@ static int add_share(struct pcm_row *row, struct pcm_instance *member)
 	if (!row || !nr_counters)
 		return 0;
 	share = calloc(1, sizeof(*share) +
-		       nr_counters * sizeof(*share->counters));
+		       nr_counters * (sizeof(u64) + sizeof(u8)));
 	if (!share)
 		return -1;
+	share->status = (u8 *)&share->deltas[nr_counters];
 	share->row = row;
 	share->member = member;
 	share->next_of_row = row->shares;
@@ -105,21 +104,22 @@ static void add_to_share(struct pcm_share *share,
 			 const struct pcm_sample_record *sample)
 {
 	const u8 *status = pcm_sample_status(sample);
-	unsigned int i;
+	unsigned int nr_values = sample->nr_values, i;
 
-	for (i = 0; i < sample->nr_values; i++) {
-		if (!share->nr_samples || share->member->gauge[i]) {
-			share->counters[i].delta = sample->values[i];
-			share->counters[i].status = status[i];
-			continue;
-		}
-		share->counters[i].delta += sample->values[i];
-		if (status[i] > share->counters[i].status)
-			share->counters[i].status = status[i];
+	if (!share->nr_samples++) {
+		share->window_ns = sample->end_ns - sample->start_ns;
+		memcpy(share->deltas, sample->values,
+		       nr_values * (sizeof(u64) + sizeof(u8)));
+		return;
 	}
-	if (!share->nr_samples++)
-		share->window_ns = 0;
 	share->window_ns += sample->end_ns - sample->start_ns;
+	for (i = 0; i < nr_values; i++) {
+		bool gauge = share->member->gauge[i];
+
+		share->deltas[i] = sample->values[i] + (gauge ? 0 : share->deltas[i]);
+		if (gauge || status[i] > share->status[i])
+			share->status[i] = status[i];
+	}
 }
 
 static void add_sample(struct pcm_stream *stream)
@@ -185,8 +185,8 @@ static void load_share(const struct pcm_share *share)
 		return;
 	member->loaded = share->nr_samples;
 	for (i = 0; i < member->node.nr_columns; i++) {
-		member->columns[i].delta = share->counters[i].delta;
-		member->columns[i].status = share->counters[i].status;
+		member->columns[i].delta = share->deltas[i];
+		member->columns[i].status = share->status[i];
 	}
 	pcm_node_set_window(&member->node, share->window_ns);
 }
@@ -194,10 +194,12 @@ static void load_share(const struct pcm_share *share)
 /* Returns false if the instance has none of the metrics. */
 static bool take_row(const struct pcm_rows *rows, struct pcm_row *row)
 {
+	const struct pcm_node *node = &row->instance->node;
+	const struct pcm_metric **metric = rows->metrics;
+	struct pcm_result *value = row->values;
 	pcm_u128 windows = 0, ends = 0;
 	struct pcm_share *share;
 	bool exists = false;
-	unsigned int i;
 
 	for (share = row->shares; share; share = share->next_of_row) {
 		load_share(share);
@@ -209,9 +211,11 @@ static bool take_row(const struct pcm_rows *rows, struct pcm_row *row)
 	row->end_ns = pcm_divide(ends, row->nr_members);
 	row->nr_arrived = 0;
 
-	for (i = 0; i < rows->nr_metrics; i++)
-		exists |= pcm_metric_eval(rows->metrics[i],
-					  &row->instance->node, &row->values[i]);
+	row->ok = true;
+	for (; metric < rows->metrics + rows->nr_metrics; metric++, value++) {
+		exists |= pcm_metric_eval(*metric, node, value);
+		row->ok &= !value->status;
+	}
 	return exists;
 }
 

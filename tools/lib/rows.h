@@ -21,6 +21,7 @@
  * @end_ns: the mean end of the members' windows, when it was last taken
  * @window_ns: their mean length
  * @taken: the latest pcm_rows_take() gave it new values
+ * @ok: no value has a status
  * @values: one for each metric; neither known nor with a status if the
  *	instance does not have that metric
  */
@@ -34,6 +35,7 @@ struct pcm_row {
 	u64 end_ns;
 	u64 window_ns;
 	bool taken;
+	bool ok;
 	struct pcm_result values[];
 };
 

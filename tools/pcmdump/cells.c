@@ -50,6 +50,8 @@ char *put_status(char *text, const struct pcm_rows *rows,
 	unsigned int i;
 	u32 bits;
 
+	if (row->ok)
+		return stpcpy(text, "ok");
 	for (i = 0; i < rows->nr_metrics; i++) {
 		for (bits = row->values[i].status; bits; bits &= bits - 1) {
 			if (text != start)
@@ -59,7 +61,7 @@ char *put_status(char *text, const struct pcm_rows *rows,
 			text = stpcpy(text, pcm_status_names[__builtin_ctz(bits)]);
 		}
 	}
-	return text == start ? stpcpy(text, "ok") : text;
+	return text;
 }
 
 /* Writes @name with another suffix. Returns NULL if it does not have @suffix. */

@@ -83,27 +83,6 @@ static void list_events(void)
 	free(listing.pmus.list);
 }
 
-/* In the form of the module's "events" setting */
-static void print_setting(const struct event_list *list)
-{
-	unsigned int i, word;
-
-	for (i = 0; i < list->count; i++) {
-		const struct pcm_event *event = &list->events[i];
-
-		printf("%s%s/config=0x%llx", i ? "," : "", event->pmu,
-		       event->config[0]);
-		for (word = 1; word < ARRAY_SIZE(event->config); word++)
-			if (event->config[word])
-				printf(",config%u=0x%llx", word,
-				       event->config[word]);
-		printf(",name=%s/%s%s", event->name,
-		       event->flags & PCM_EVENT_EXCLUDE_KERNEL ? "u" : "",
-		       event->flags & PCM_EVENT_EXCLUDE_USER ? "k" : "");
-	}
-	putchar('\n');
-}
-
 int cmd_list(struct options *options)
 {
 	static const char *const names[] = { "metrics", "groups", "events" };
@@ -116,7 +95,7 @@ int cmd_list(struct options *options)
 	if (options->events.count) {
 		if (options->operand)
 			errx(EXIT_USAGE, "list takes either -e or a kind of name");
-		print_setting(&options->events);
+		print_events(&options->events, stdout);
 	} else if (options->operand) {
 		i = parse_choice(options->operand, "list", names,
 				 ARRAY_SIZE(names), &error);

@@ -311,3 +311,24 @@ int parse_events(const char *text, const struct pmus *pmus,
 	}
 	return list->count > before ? 0 : pcm_fail(error, "the list is empty");
 }
+
+/* In the form of the module's "events" setting */
+void print_events(const struct event_list *list, FILE *file)
+{
+	unsigned int i, word;
+
+	for (i = 0; i < list->count; i++) {
+		const struct pcm_event *event = &list->events[i];
+
+		fprintf(file, "%s%s/config=0x%llx", i ? "," : "", event->pmu,
+			event->config[0]);
+		for (word = 1; word < ARRAY_SIZE(event->config); word++)
+			if (event->config[word])
+				fprintf(file, ",config%u=0x%llx", word,
+					event->config[word]);
+		fprintf(file, ",name=%s/%s%s", event->name,
+			event->flags & PCM_EVENT_EXCLUDE_KERNEL ? "u" : "",
+			event->flags & PCM_EVENT_EXCLUDE_USER ? "k" : "");
+	}
+	fputc('\n', file);
+}

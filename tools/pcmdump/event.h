@@ -3,6 +3,8 @@
 #ifndef PCMDUMP_EVENT_H
 #define PCMDUMP_EVENT_H
 
+#include <stdio.h>
+
 #include "pmu.h"
 
 #define EVENT_TEXT_MAX	512
@@ -14,6 +16,7 @@ struct event_list {
 
 int parse_events(const char *text, const struct pmus *pmus,
 		 struct event_list *list, struct pcm_error *error);
+void print_events(const struct event_list *list, FILE *file);
 
 /* vendor.c: the vendors' names for events, from libpfm4 */
 struct vendor_event {

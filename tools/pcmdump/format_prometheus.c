@@ -109,7 +109,7 @@ static void print_metric(struct printer *printer, unsigned int index)
 
 static void print_status(struct printer *printer, const struct pcm_row *row)
 {
-	bool exists = false, ok = true;
+	bool exists = false;
 	unsigned int i;
 	u32 bits;
 
@@ -121,10 +121,9 @@ static void print_status(struct printer *printer, const struct pcm_row *row)
 				",metric=\"%s\",status=\"%s\"} 1\n",
 				printer->metrics[i]->name,
 				pcm_status_names[__builtin_ctz(bits)]);
-			ok = false;
 		}
 	}
-	if (exists && ok) {
+	if (exists && row->ok) {
 		print_series(printer->file, "status", row);
 		fputs(",status=\"ok\"} 1\n", printer->file);
 	}

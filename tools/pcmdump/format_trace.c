@@ -3,8 +3,6 @@
  * The Trace Event format, which Perfetto opens: a process for each instance,
  * with a counter track for each metric. Times are CLOCK_MONOTONIC.
  */
-#include <string.h>
-
 #include "jsonout.h"
 #include "print.h"
 
@@ -72,9 +70,9 @@ static void write_status(struct printer *printer, const struct pcm_row *row)
 	static char text[STATUS_MAX];
 	struct json_object *event;
 
-	put_status(text, &printer->rows, row);
-	if (!strcmp(text, "ok"))
+	if (row->ok)
 		return;
+	put_status(text, &printer->rows, row);
 	event = new_event(row, "X", text, row->end_ns - row->window_ns);
 	/* Rounding must not make two slices overlap. */
 	put_decimal(text, row->window_ns - !!row->window_ns, 3);

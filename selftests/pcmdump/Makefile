@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-2.0
+# The helpers of pcmdump's host tests, and its fuzzers.
+
+OUT := ../../.build/selftests/pcmdump
+FUZZERS := $(OUT)/fuzz-stream $(OUT)/fuzz-text
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_SECONDS ?= 300
+
+.PHONY: helpers fuzzers fuzz FORCE
+helpers: $(OUT)/mkstream
+fuzzers: $(OUT)/mkstream $(OUT)/events $(FUZZERS)
+
+fuzz:
+	./fuzz.sh -max_total_time=$(FUZZ_SECONDS)
+
+$(OUT)/mkstream: mkstream.c ../../uapi/pcm.h
+	@mkdir -p $(@D)
+	$(CC) -O2 -Wall -Werror -o $@ $<
+
+# All of pcmdump but main(), with the sanitizers
+$(OUT)/libpcmdump.a: FORCE
+	$(MAKE) -C ../../tools O=$(abspath $(OUT)) CC=clang \
+		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(abspath $@)
+
+$(FUZZERS): DRIVER := -fsanitize=fuzzer
+$(FUZZERS) $(OUT)/events: $(OUT)/%: %.c $(OUT)/libpcmdump.a
+	clang $(SANITIZE) $(DRIVER) -I../../tools/pcmdump -o $@ $^ \
+		$(shell $(MAKE) -s --no-print-directory -C ../../tools flags)

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Any text as events, a time or a list. $PMUS is a directory from pmus.sh. */
+#include <assert.h>
+#include <string.h>
+
+#include "pcmdump.h"
+#include "stream.h"
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
+
+/* What is accepted has a safe name, and its printed form means the same. */
+static void try_events(const char *text)
+{
+	static struct event_list first, again;
+	static struct pmus pmus;
+	struct pcm_error error;
+	unsigned int i;
+	char *printed;
+	size_t size;
+	FILE *file;
+
+	if (!pmus.root)
+		pmus_scan(&pmus, must(getenv("PMUS")));
+	first.count = 0;
+	again.count = 0;
+	if (parse_events(text, &pmus, &first, &error))
+		return;
+	for (i = 0; i < first.count; i++)
+		assert(pcm_event_name_valid(first.events[i].name));
+
+	file = must(open_memstream(&printed, &size));
+	print_events(&first, file);
+	fclose(file);
+	parse_events(printed, &pmus, &again, &error);
+	assert(again.count == first.count);
+	assert(!memcmp(first.events, again.events,
+		       first.count * sizeof(*first.events)));
+	free(printed);
+}
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	char *text = must(strndup((const char *)data, size));
+	char *copy = must(strdup(text));
+	size_t length = strlen(text) + 1;
+	struct metric_names metrics = {};
+	struct cpu_list cpus = {};
+	struct pcm_error error;
+	u64 number = 0;
+	u32 kinds = 0;
+
+	try_events(text);
+	if (!parse_time(memcpy(copy, text, length), &number, &error))
+		assert(number);
+	if (!parse_count(memcpy(copy, text, length), &number, &error))
+		assert(number);
+	if (!parse_cpus(memcpy(copy, text, length), &cpus, &error))
+		assert(cpus.size && cpus.bits[cpus.size - 1]);
+	if (!parse_kinds(memcpy(copy, text, length), &kinds, &error))
+		assert(kinds && kinds < BIT(PCM_NR_KINDS));
+	number = 0;
+	if (!parse_groups(memcpy(copy, text, length), &number, &error))
+		assert(number && number <= PCM_GROUPS_ALL);
+	if (!parse_metrics(memcpy(copy, text, length), &metrics, &error))
+		assert(metrics.count);
+	free(copy);
+	free(text);
+	return 0;
+}

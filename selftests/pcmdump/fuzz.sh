@@ -1,0 +1,29 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Usage: fuzz.sh LIBFUZZER_OPTION...
+#
+# Run each fuzzer from its seeds. An input that fails is left in
+# .build/selftests/pcmdump; give it to the fuzzer there to see it again.
+
+# shellcheck source-path=SCRIPTDIR source=host.sh
+. "$(dirname "$0")/host.sh"
+prepare fuzzers
+"$tests/pmus.sh" .
+export PMUS=$work/xeon LIBPFM_FORCE_PMU=snb_ep
+
+mkdir stream text
+mkstream 1 >stream/plain
+mkstream 4 skip offline >stream/holes
+mkstream 3 late future >stream/growing
+n=0
+for seed in 250us '0.5 s' 1e3ms 0-3,8 core,l3:hits cpu,all ipc,event_a r412e:u \
+	"cpu/event=0xc0,umask=3,inv,name='a'/k,cycles" imc_0/cas_count_read/ \
+	uncore_cbox/config1=1,filter_state=2/ uops_issued.any:c=1; do
+	echo -n "$seed" >text/$((n++))
+done
+
+for name in stream text; do
+	tap_test "fuzz $name" "fuzz-$name" -close_fd_mask=2 -timeout=60 \
+		-verbosity=0 -artifact_prefix="$build/" "$@" $name
+done
+tap_end

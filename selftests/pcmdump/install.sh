@@ -1,0 +1,61 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# What is installed beside pcmdump.
+# shellcheck disable=SC2317 # run_tests calls the functions
+
+# shellcheck source-path=SCRIPTDIR source=host.sh
+. "$(dirname "$0")/host.sh"
+prepare helpers
+prefix=$work/prefix
+flock "$top/.build/selftests.lock" make -s -C "$top/tools" install PREFIX="$prefix"
+
+test_the_man_page_and_the_help_have_the_same_options() {
+	is "$(sed -n 's/\\-/-/g; /^\.B.*--/p' "$prefix/share/man/man1/pcmdump.1" |
+		grep -o -- '--[a-z]\+' | sort)" \
+		"$(pcmdump --help | grep '^ *-' | grep -o -- '--[a-z]\+' | sort)"
+	is "$(pcmdump --version)" \
+		"pcmdump $(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' "$top/dkms.conf")"
+}
+
+test_the_example_builds_with_the_installed_header() {
+	exits 0 cc -Wall -Werror -I"$prefix/include" \
+		"$prefix/share/doc/pcmdump/examples/reader.c"
+	is "$(mkstream 2 offline future | ./a.out | grep 'cpu[17]')" "\
+cpu1 300000 in 1000000 ns
+cpu7 1200000 in 1000000 ns
+cpu7 1200000 in 1000000 ns"
+}
+
+# completes EXPECTED WORD...
+completes() {
+	COMP_WORDS=("${@:2}") COMP_CWORD=$(($# - 2)) COMP_LINE=${*:2}
+	COMP_POINT=${#COMP_LINE}
+	_pcmdump
+	is "${COMPREPLY[*]}" "$1"
+}
+
+# shellcheck source=/dev/null
+test_completion() {
+	. /usr/share/bash-completion/bash_completion
+	. "$prefix/share/bash-completion/completions/pcmdump"
+	completes "record report" pcmdump re
+	completes --timestamps pcmdump --ti
+	completes ipc,freq_mhz pcmdump --show ipc,freq_m
+	completes topdown pcmdump -g to
+	completes socket0/package_watts pcmdump watch socket0/package_w
+}
+
+test_the_unit_is_valid_and_hardened() {
+	local unit=$prefix/lib/systemd/system/pcmdump-prometheus.service
+
+	exits 0 systemd-analyze verify --man=no "$unit"
+	lacks err pcmdump
+	exits 0 systemd-analyze security --offline=yes --threshold=15 "$unit"
+}
+
+test_uninstall_leaves_no_file() {
+	exits 0 make -s -C "$top/tools" uninstall PREFIX="$prefix"
+	is "$(find "$prefix" ! -type d -o -name '*pcm*')" ""
+}
+
+run_tests "$script"

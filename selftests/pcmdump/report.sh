@@ -1,0 +1,314 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Rows, formats and bad input, on streams whose truth mkstream.c spells out.
+# shellcheck disable=SC2317 # run_tests calls the functions
+
+# shellcheck source-path=SCRIPTDIR source=host.sh
+. "$(dirname "$0")/host.sh"
+prepare helpers
+mkstream 8 >plain.pcm
+mkstream 8 skip offline late >rough.pcm
+formats=(table csv json prometheus trace)
+
+csv() {
+	pcmdump report --format csv "$@"
+}
+
+# cells FILE INSTANCE METRICS [OPTION]...: its rows, without the instance
+cells() {
+	csv "$1" --per all --show "$3" "${@:4}" | grep ",$2," | cut -d, -f1,3-
+}
+
+test_csv_has_the_true_values() {
+	is "$(csv plain.pcm -n 1 --per total)" "\
+time_s,instance,window_ns,status,cycles,instructions,ipc,l2_misses,l3_misses,\
+smi,freq_percent,freq_mhz,c0_percent,c1_percent,c3_percent,c6_percent,\
+c7_percent,thermal_headroom_celsius,mem_read_bytes,mem_read_bytes_per_sec,\
+mem_bytes,mem_bytes_per_sec,package_joules,package_watts,event_mine
+0.001000,total,1000000,package_watts:estimated,12000000,5400000,0.450,160000,\
+24000,0,75.000,3000.000,50.000,25.000,0.000,25.000,0.000,41,192000,192000000,\
+192000,192000000,0.187500,187.500,56"
+	is "$(cells plain.pcm cpu2 ipc,c6_percent,mem_bytes -d 1ms --timestamps)" \
+		0.001000,1000000,ok,0.300,25.000,,1000001000000,1700000000001000000
+}
+
+test_a_row_waits_for_all_of_its_members() {
+	mkstream 4 skip >skip.pcm
+	is "$(cells skip.pcm socket0 instructions,mem_bytes)" "\
+0.001000,1000000,ok,1500000,64000
+0.003000,2000000,ok,3000000,128000
+0.004000,1000000,ok,1500000,64000"
+	is "$(cells skip.pcm total instructions,mem_bytes_per_sec)" \
+		0.004000,4000000,ok,21600000,192000000
+	is "$(cells skip.pcm cpu1 c6_percent | cut -d, -f2- | uniq -c | xargs)" \
+		"4 1000000,ok,25.000"
+}
+
+test_merging_adds_counts_and_keeps_the_worst_status() {
+	is "$(cells plain.pcm total instructions,thermal_headroom_celsius -i 3ms)" "\
+0.003000,3000000,ok,16200000,43
+0.006000,3000000,ok,16200000,46
+0.008000,2000000,ok,10800000,48"
+	is "$(cells rough.pcm cpu1 cycles -i 4ms)" "\
+0.004000,4000000,cycles:offline,
+0.008000,4000000,ok,6000000"
+	refused 2 "merged but not split" csv plain.pcm -i 500us
+}
+
+test_an_offline_cpu_keeps_the_columns() {
+	mkstream 4 offline >offline.pcm
+	is "$(csv offline.pcm --per all | awk -F, '{ print NF }' | uniq)" 25
+	is "$(cells offline.pcm cpu1 ipc | cut -d, -f3- | xargs)" \
+		"ok,0.200 ipc:offline, ipc:offline, ipc:gap,"
+	is "$(cells offline.pcm socket0 instructions | sed -n 2p)" \
+		0.002000,1000000,instructions:partial,1200000
+}
+
+test_a_late_instance_gets_rows_and_joins_the_total() {
+	mkstream 3 late >late.pcm
+	is "$(cells late.pcm socket0_channel1 mem_bytes)" 0.003000,1000000,ok,64000
+	is "$(cells late.pcm socket0 mem_bytes_per_sec | tail -n 1 | cut -d, -f3-)" \
+		ok,128000000
+}
+
+test_a_later_minor_version_reads_the_same() {
+	is "$(mkstream 8 future | csv - --per all)" "$(csv plain.pcm --per all)"
+}
+
+test_a_pipe_may_deliver_any_pieces() {
+	is "$(dd bs=7 status=none <plain.pcm | csv -)" "$(csv plain.pcm)"
+}
+
+test_json_says_what_csv_says() {
+	pcmdump report rough.pcm --per all --format json >rows.json
+	csv rough.pcm --per all >rows.csv
+	exits 0 jq -en --slurpfile json rows.json --rawfile csv rows.csv '
+		[$csv | rtrimstr("\n") | split("\n")[] | split(",")] as [$keys] |
+		[$csv | rtrimstr("\n") | split("\n")[1:][] | split(",") |
+		 map(if . == "" then null else tonumber? // . end)] ==
+		[$json[] | select(keys_unsorted == $keys) | [.[]]]'
+}
+
+test_the_table_fits_80_columns() {
+	exits 0 pcmdump report rough.pcm --per all
+	lacks out '.{81}'
+	has out '^total +12\.0M +5\.40M +0\.450|^socket0 +6\.00M +1\.50M +0\.250 '
+	has out '^cpu1 +offline +offline '
+	has out '^socket0 +\*4\.50M'
+	has out '^\* partial'
+	exits 0 pcmdump report plain.pcm --per total --show ipc,package_watts -n 2
+	is "$(<out)" "\
+    time_s instance     ipc package_W
+    0.0010 total      0.450    ~187.5
+~ estimated
+    0.0020 total      0.450    ~187.5"
+}
+
+test_a_trace_has_counters_on_the_monotonic_clock() {
+	mkstream 2 offline | pcmdump report - --format trace --per cpu --show ipc >trace
+	is "$(jq -c '.traceEvents | (.[] | select(.args.name == "cpu1").pid) as $pid |
+		.[] | select(.pid == $pid and .ph != "M") |
+		[.ph, .name, .ts, .args.value // .dur]' trace)" '["C","ipc",1000000000,0.2]
+["X","ipc:offline",1000001000,999.999]'
+}
+
+test_prometheus_has_totals_in_base_units() {
+	mkstream 3 skip offline '1@88=a"b\c'$'\n' |
+		pcmdump report - --format prometheus --per cpu,socket -o pcm.prom
+	has pcm.prom '^pcm_instructions_total\{kind="cpu",socket="1",core="1",cpu="7"\} 3601000$'
+	has pcm.prom '^pcm_package_joules_total\{kind="socket",socket="0"\} 0.202759$'
+	has pcm.prom '^pcm_freq_hertz\{.*cpu="2"\} 3000000000$'
+	has pcm.prom '^pcm_c6_ratio\{.*cpu="2"\} 0.25000$'
+	has pcm.prom '^pcm_status\{.*cpu="1",metric="ipc",status="offline"\} 1$'
+	has pcm.prom '^pcm_sampler_skipped_ticks_total 1$'
+	has pcm.prom '^pcm_sampler_cost_seconds_total 0.000015$'
+	has pcm.prom 'brand="a\\"b\\\\c\?"'
+	lacks pcm.prom '^pcm_(ipc|cycles_total)\{.*cpu="1"'
+	is "$(echo pcm.prom*)" pcm.prom
+}
+
+test_formats_ignore_the_locale_and_hold_no_nan() {
+	local format
+
+	localedef -i de_DE -f UTF-8 "$PWD/de_DE.UTF-8"
+	german=(env LOCPATH="$PWD" LC_ALL=de_DE.UTF-8)
+	is "$("${german[@]}" printf %.1f 1)" 1,0
+	# socket0's energy is scaled by 0.
+	mkstream 2 offline 3@16:0 >zero.pcm
+	for format in "${formats[@]}"; do
+		exits 0 "${german[@]}" pcmdump report rough.pcm -i 1.0ms --per all --format "$format"
+		is "$(<out)" "$(pcmdump report rough.pcm --per all --format "$format")"
+		pcmdump report zero.pcm --per all --format "$format" >>out
+		lacks out '\b([nN]a[nN]|[iI]nf)\b'
+	done
+}
+
+test_input_as_people_type_it() {
+	local time
+
+	for time in 2ms 2MS ' 2 ms ' $'2ms\r\n' 2000us 2000µs .002 0.002s 2e-3 2msec; do
+		is "$(csv plain.pcm -i "$time" --show ipc --per total | sed -n 2p)" \
+			0.002000,total,2000000,ok,0.450
+	done
+	is "$(pcmdump REPORT plain.pcm --format ' CSV' --per $'Total, CPU,\r\n' \
+		--show 'IPC smi' --show ipc)" "$(csv plain.pcm --per cpu,total --show ipc,smi)"
+}
+
+test_bad_usage_is_named() {
+	local time
+
+	for time in '' ms 5x 1.2.3 nan inf 0x10 '1 2'; do
+		refused 2 "is not a time" csv plain.pcm -i "$time"
+	done
+	for time in 0 -1 1e30 0.1ns; do
+		refused 2 "is not above 0 and at most" csv plain.pcm -d "$time"
+	done
+	refused 2 "decimals with a point" csv plain.pcm -i 0,5s
+	refused 2 "at least 1" csv plain.pcm -n 0
+	refused 2 "not a whole number" csv plain.pcm -n -1
+	refused 2 "did you mean package_watts" csv plain.pcm --show package_wats
+	refused 2 "did you mean event_mine" csv plain.pcm --show event_mien
+	refused 2 "did you mean l3:hits" csv plain.pcm -g hits
+	refused 2 "did you mean socket" csv plain.pcm --per sockets
+	refused 2 "choose from table, csv" csv plain.pcm --format yaml
+	refused 2 "runs backwards" csv plain.pcm -C 3-1
+	refused 2 "beyond the limit" csv plain.pcm -C 0-99999999999
+	refused 2 "--cpus does not apply to report" csv plain.pcm -C '0 - 3, 8'
+	refused 2 "did you mean report" pcmdump reprot plain.pcm
+	refused 2 "unexpected argument" csv plain.pcm plain.pcm
+	refused 2 "needs a FILE" csv
+	refused 2 "overwrite the recording" csv plain.pcm -o ./plain.pcm
+	refused 1 "no link_in_bytes: this model has no links" csv plain.pcm --show link_in_bytes
+	exits 0 csv plain.pcm -g core,cache
+	has err "cache was not collected"
+}
+
+test_a_refusal_keeps_the_old_output() {
+	echo precious >old
+	refused 1 "not a pcm recording" csv "$script" -o old
+	refused 2 "unknown metric" csv plain.pcm --show event_none -o old
+	is "$(<old)" precious
+}
+
+test_a_cut_recording_gives_every_whole_record() {
+	local size whole format
+
+	size=$(stat -c %s plain.pcm)
+	whole=$(csv plain.pcm --per cpu)
+	# The last 24 bytes are the TICK, and cpu7's sample comes before them.
+	head -c $((size - 24)) plain.pcm >cut.pcm
+	exits 0 csv cut.pcm --per cpu
+	is "$(<out)" "$whole"
+	head -c $((size - 25)) plain.pcm >cut.pcm
+	exits 1 csv cut.pcm --per cpu
+	has err "cut.pcm: cut short"
+	is "$(<out)" "$(head -n -1 <<<"$whole")"
+	for format in json trace; do
+		exits 1 pcmdump report cut.pcm --format $format
+		jq -e . out >/dev/null || fail "$format is broken"
+	done
+	for size in 5 20 100 280 1000; do
+		head -c $size plain.pcm >cut.pcm
+		refused 1 "cut short" csv cut.pcm
+	done
+}
+
+test_a_foreign_file_is_called_that() {
+	refused 1 "not a pcm recording" csv "$(type -P mkstream)"
+	gzip <plain.pcm >plain.gz
+	refused 1 "not a pcm recording" csv plain.gz
+	refused 1 "not a pcm recording" csv /dev/zero
+	refused 1 "empty" csv /dev/null
+	refused 1 "Is a directory" csv .
+	refused 1 "No such file" csv nothing
+	mkstream 1 1@16:2 1@2:9999 >newer.pcm
+	refused 1 "format 2.0.*use a newer" csv newer.pcm
+}
+
+test_corruption_is_found_and_named() {
+	local change message
+
+	while read -r change message; do
+		mkstream 2 "$change" >bad.pcm
+		exits 1 csv bad.pcm
+		has err "corrupt at byte [0-9]+: .*$message"
+	done <<-'END'
+		7@2:0 a record of 0 bytes
+		7@2:4104 a record of 4104 bytes
+		7@2:44 a record of 44 bytes
+		3@2:8 too short
+		1@30:9 interval
+		2@14:256 over 255 counters
+		2@4:40000 over 32768 instances
+		2@4:1 out of order
+		2@14:1 lacks its counters
+		2@32==cmd() invalid name
+		2@32=a,b invalid name
+		2@32=a"b invalid name
+		3@8:1 out of order
+		3@22:0 divides by 0
+		7@4:999 unknown instance
+		7@38:200 does not match
+		7@10:0 out of order
+		7@16:1 does not follow
+		7@30:65535 does not follow
+		5@0:0 out of place
+	END
+	cat plain.pcm plain.pcm >twice.pcm
+	exits 1 csv twice.pcm
+	has err "two recordings joined"
+	is "$(<out)" "$(csv plain.pcm)"
+}
+
+test_an_event_name_in_a_file_cannot_carry_syntax() {
+	local name
+
+	for name in 'a,=1' 'a"}b' $'a\nb1' "\`id\`"; do
+		mkstream 1 3@10:129 "3@40=$name" >bad.pcm
+		refused 1 "an event with an invalid name" csv bad.pcm
+	done
+}
+
+test_output_errors() {
+	local format
+
+	for format in "${formats[@]}"; do
+		refused 1 "cannot write /dev/full: No space" \
+			pcmdump report plain.pcm --format "$format" -o /dev/full
+	done
+	mkstream 100000 | csv - 2>err | head -n 1 >out
+	is "${PIPESTATUS[1]} $(<err)" "0 "
+}
+
+# The limit is on what can be allocated, so it does not depend on the load.
+test_memory_does_not_grow_with_the_file() {
+	local format
+
+	for format in "${formats[@]}"; do
+		mkstream 30000 | (ulimit -d 4096 && pcmdump report - --per total \
+			--show ipc --format "$format") >/dev/null || fail "$format"
+	done
+}
+
+test_every_listed_name_is_accepted() {
+	exits 0 csv plain.pcm --show "$(pcmdump list metrics | cut -d' ' -f1)"
+	is "$(head -n 1 out | tr , '\n' | tail -n +5)" "$(pcmdump list metrics | cut -d' ' -f1)"
+	exits 0 csv plain.pcm -g "$(pcmdump list groups)"
+	is "$(pcmdump list groups | grep -c ^l3:)" 8
+}
+
+test_pcmplot_draws_and_takes_text_as_text() {
+	local odd="\`touch x\`'; system(\"touch x\"); \"@a <b>"
+
+	cp rough.pcm "$odd.pcm"
+	exits 0 pcmplot "$odd.pcm" -o "|touch x" -t "$odd \`touch $PWD/x\`"
+	[[ ! -e x ]] || fail "a command was run"
+	has "|touch x" 'system\("touch x"\); "@a &lt;b'
+	is "$(grep -cE 'MHz|per cycle|GB/s|power \(W\)' "|touch x")" 4
+	head -c -30 plain.pcm >cut.pcm
+	exits 1 pcmplot cut.pcm
+	has out '</svg>'
+	refused 1 "not a pcm recording" pcmplot "$script"
+}
+
+run_tests "$script"

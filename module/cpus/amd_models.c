@@ -26,24 +26,27 @@ static const struct pcm_term zen_l2[] = {
 };
 
 /* A core cannot see its L3, only where its demand data came from. */
+#define FILLS		"ls_refills_from_sys."
+#define DEMAND_FILLS	"ls_dmnd_fills_from_sys."
+
 static const struct pcm_term zen_l3[] = {
 	SPARE(L3_MISSES, 0x5843,
-	      "ls_refills_from_sys.ls_mabresp_lcl_dram+ls_mabresp_rmt_cache+ls_mabresp_rmt_dram"),
-	PLUS(L3_HITS, 0x0243, "ls_refills_from_sys.ls_mabresp_lcl_cache"),
+	      FILLS "ls_mabresp_lcl_dram+ls_mabresp_rmt_cache+ls_mabresp_rmt_dram"),
+	PLUS(L3_HITS, 0x0243, FILLS "ls_mabresp_lcl_cache"),
 	{}
 };
 
 static const struct pcm_term zen3_l3[] = {
 	SPARE(L3_MISSES, 0x5c43,
-	      "ls_dmnd_fills_from_sys.ext_cache_local+mem_io_local+ext_cache_remote+mem_io_remote"),
-	PLUS(L3_HITS, 0x0243, "ls_dmnd_fills_from_sys.int_cache"),
+	      DEMAND_FILLS "ext_cache_local+mem_io_local+ext_cache_remote+mem_io_remote"),
+	PLUS(L3_HITS, 0x0243, DEMAND_FILLS "int_cache"),
 	{}
 };
 
 static const struct pcm_term zen4_l3[] = {
 	SPARE(L3_MISSES, 0xdc43,
-	      "ls_dmnd_fills_from_sys.near_cache+dram_io_near+far_cache+dram_io_far+alternate_memories"),
-	PLUS(L3_HITS, 0x0243, "ls_dmnd_fills_from_sys.local_ccx"),
+	      DEMAND_FILLS "near_cache+dram_io_near+far_cache+dram_io_far+alternate_memories"),
+	PLUS(L3_HITS, 0x0243, DEMAND_FILLS "local_ccx"),
 	{}
 };
 

@@ -244,8 +244,7 @@ TYPE(nhm_core, "cpu", 4, nhm_misses, nhm_hits);
 TYPE(nhm_ex_core, "cpu", 4, l3_misses, l3_misses_missed_l2, nhm_hits);
 TYPE(snb_core, "cpu", 4, l3_misses, snb_l2, l3_hits, snb_topdown, snb_recovery);
 TYPE(hsw_core, "cpu", 4, l3_misses, hsw_l2, l3_hits, snb_topdown, snb_recovery);
-TYPE(bdw_core, "cpu", 4, l3_misses, l3_misses_missed_l2, bdw_hits, snb_topdown,
-     snb_recovery);
+TYPE(bdw_core, "cpu", 4, l3_misses, l3_misses_missed_l2, bdw_hits, snb_topdown, snb_recovery);
 TYPE(skl_core, "cpu", 4, skl_l3, skl_l2, snb_topdown, skl_recovery);
 TYPE(icl_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, icl_frontend);
 TYPE(spr_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, glc_frontend);
@@ -257,10 +256,8 @@ TYPE(grt_core, "cpu", 6, l3_misses, tnt_l2, l3_hits, grt_topdown);
 TYPE(cmt_core, "cpu", 8, l3_misses, cmt_l2, l3_hits, cmt_topdown);
 
 /* Both kinds of core in a hybrid count L3 alike, so that totals make sense. */
-TYPE(adl_p_core, "cpu_core", 8, l3_misses, skl_l2, l3_hits, icl_topdown,
-     glc_frontend);
-TYPE(lnl_p_core, "cpu_core", 10, l3_misses, skl_l2, l3_hits, icl_topdown,
-     lnc_frontend);
+TYPE(adl_p_core, "cpu_core", 8, l3_misses, skl_l2, l3_hits, icl_topdown, glc_frontend);
+TYPE(lnl_p_core, "cpu_core", 10, l3_misses, skl_l2, l3_hits, icl_topdown, lnc_frontend);
 TYPE(adl_e_core, "cpu_atom", 6, l3_misses, tnt_l2, l3_hits, grt_topdown);
 TYPE(mtl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, cmt_topdown);
 TYPE(lnl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, skt_topdown);

@@ -40,7 +40,7 @@
 
 /* Counts that no channel or link reaches in a microsecond: twice its peak */
 #define PEAK(gigabytes_per_sec, bytes_per_count) \
-	.max_per_us = 2000 * (gigabytes_per_sec) / (bytes_per_count)
+	.max_per_us = (2000 * (gigabytes_per_sec) / (bytes_per_count))
 
 /* From @first to @last; @last may be left out if it is the same. */
 struct pcm_range {

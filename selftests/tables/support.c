@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Usage: support [MACHINE VENDOR FAMILY MODEL STEPPING]...
+ *
+ * Prints the rows of the manual's support table, given the rig's machines.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "walk.h"
+
+#define MACHINE	(BARE_METAL | WITH_SMT)
+
+static struct pcm_node *add_node(struct pcm_node *parent, unsigned int kind)
+{
+	struct pcm_node *node = g_new0(struct pcm_node, 1);
+
+	node->columns = g_new0(struct pcm_column, PCM_MAX_COUNTERS);
+	node->kind = kind;
+	node->parent = parent;
+	if (parent) {
+		node->sibling = parent->child;
+		parent->child = node;
+	}
+	return node;
+}
+
+/* Gives @node the events of @lists, and those MSRs that are of its kind. */
+static void add_terms(struct pcm_node *node, const struct pcm_term *const *lists)
+{
+	struct selection terms = select_terms(lists, PCM_GROUPS_ALL, MACHINE);
+
+	for_each_term(term, terms)
+		if (term->source == PCM_SOURCE_EVENT || term->kind == node->kind)
+			node->columns[node->nr_columns++].quantity = term->quantity;
+	pcm_node_index(node);
+}
+
+static struct pcm_node *make_socket(const struct pcm_model *row)
+{
+	struct pcm_node *socket = add_node(NULL, PCM_KIND_SOCKET);
+
+	add_terms(socket, row->msrs);
+	for_each_core_type(type, row) {
+		struct pcm_node *core = add_node(socket, PCM_KIND_CORE);
+		struct pcm_node *cpu = add_node(core, PCM_KIND_CPU);
+
+		add_terms(core, row->msrs);
+		add_terms(cpu, row->msrs);
+		add_terms(cpu, type->terms);
+	}
+	for_each_box(box, row)
+		add_terms(add_node(socket, box->kind), box->terms);
+	return socket;
+}
+
+static u64 groups_of(const struct pcm_node *node)
+{
+	const struct pcm_metric *metric;
+	u64 groups = 0;
+
+	pcm_for_each_metric(metric)
+		if (pcm_metric_exists(metric, node))
+			groups |= BIT_ULL(metric->group);
+	return groups;
+}
+
+static void append(GString *cell, const char *word)
+{
+	g_string_append_printf(cell, "%s%s", cell->len ? ", " : "", word);
+}
+
+static void end_cell(GString *cell, const char *if_empty, const char *end)
+{
+	printf("\"%s\"%s", cell->len ? cell->str : if_empty, end);
+	g_string_truncate(cell, 0);
+}
+
+static void list_cpus(GString *cell, const struct pcm_row *row)
+{
+	g_string_printf(cell, "%X:", row->family);
+	for (unsigned int i = 0; i < ARRAY_SIZE(row->models); i++) {
+		struct pcm_range models = row->models[i];
+
+		if (models.first || models.last)
+			g_string_append_printf(cell, " %02X", models.first);
+		if (models.last)
+			g_string_append_printf(cell, "-%02X", models.last);
+	}
+	if (row->steppings.last)
+		g_string_append_printf(cell, ", steppings %X-%X",
+				       row->steppings.first, row->steppings.last);
+}
+
+static void list_groups(GString *cell, u64 groups)
+{
+	u64 profiles = PCM_GROUPS_ALL & -BIT_ULL(PCM_GROUP_L3_HITS);
+	bool all_profiles = (groups & profiles) == profiles;
+
+	if (all_profiles)
+		groups &= ~profiles;
+	for (int group = 0; group < PCM_NR_GROUPS; group++)
+		if (groups & BIT_ULL(group))
+			append(cell, pcm_group_names[group]);
+	if (all_profiles)
+		append(cell, "every l3 profile");
+}
+
+static void list_boxes(GString *cell, const struct pcm_model *row)
+{
+	for_each_box(box, row) {
+		g_string_append_printf(cell, "%s%s (%ss%s)",
+				       box->flags & PCM_BOX_FALLBACK ? " or " :
+				       cell->len ? ", " : "",
+				       box->pmu, pcm_kind_names[box->kind],
+				       box->flags & PCM_BOX_ROTATED ? ", rotated" : "");
+	}
+}
+
+static void list_machines(GString *cell, const struct pcm_model *row,
+			  char **machines)
+{
+	for (char **words = machines; *words; words += 5) {
+		enum pcm_vendor vendor = PCM_VENDOR_OTHER;
+
+		if (g_str_equal(words[1], "GenuineIntel"))
+			vendor = PCM_VENDOR_INTEL;
+		else if (g_str_equal(words[1], "AuthenticAMD"))
+			vendor = PCM_VENDOR_AMD;
+		if (row == pcm_find_model(vendor, strtoul(words[2], NULL, 0),
+					  strtoul(words[3], NULL, 0),
+					  strtoul(words[4], NULL, 0)))
+			append(cell, words[0]);
+	}
+	if (cell->len)
+		g_string_prepend(cell, "rig: ");
+}
+
+static void print_rows(const struct pcm_row *row, char **machines)
+{
+	GString *cell = g_string_new("");
+
+	for (; row->family; row++) {
+		printf("   \"%s\", ", row->model.name);
+		list_cpus(cell, row);
+		end_cell(cell, "", ", ");
+		list_groups(cell, groups_of(make_socket(&row->model)));
+		end_cell(cell, "", ", ");
+		list_boxes(cell, &row->model);
+		end_cell(cell, "none", ", ");
+		list_machines(cell, &row->model, machines);
+		end_cell(cell, "lists only", "\n");
+	}
+	g_string_free(cell, true);
+}
+
+int main(int argc, char **argv)
+{
+	if (argc % 5 != 1) {
+		fprintf(stderr, "each machine needs five arguments\n");
+		return 2;
+	}
+	print_rows(pcm_intel_rows, argv + 1);
+	print_rows(pcm_amd_rows, argv + 1);
+	return 0;
+}

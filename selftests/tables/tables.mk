@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0
+# The host programs of tables/ and metrics/, which link the module's own code.
+
+UBSAN := -fsanitize=undefined -fno-sanitize-recover
+module_objects = $(patsubst $(TOP)/%.c,$(OUT)/obj/%.o, \
+			    $(wildcard $(TOP)/module/$1/*.c))
+
+$(OUT)/obj/module/%.o: $(TOP)/module/%.c tables/tables.mk
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(UBSAN) -MMD -MP -c -o $@ $<
+
+$(OUT)/obj/tables/%.o: CFLAGS += -O1 $(GLIB)
+$(OUT)/obj/metrics/%.o: CFLAGS += -O1 $(UBSAN)
+
+$(OUT)/tables/events: $(OUT)/obj/tables/lists.o
+$(OUT)/tables/%: $(OUT)/obj/tables/%.o $(OUT)/obj/tables/walk.o \
+		 $(call module_objects,cpus) $(call module_objects,metrics)
+	@mkdir -p $(@D)
+	$(CC) $(UBSAN) -o $@ $^ -Wl,--as-needed -lglib-2.0 -ljson-c -lpfm
+
+$(OUT)/metrics/%: $(OUT)/obj/metrics/%.o $(call module_objects,metrics)
+	@mkdir -p $(@D)
+	$(CC) $(UBSAN) -o $@ $^ -Wl,--as-needed -lgmp -lm
+
+.PHONY: support-table
+support-table: packages
+	@mkdir -p $(OUT)
+	tables/support.sh >$(OUT)/hardware.rst
+	cp $(OUT)/hardware.rst $(TOP)/Documentation

@@ -126,7 +126,7 @@ static bool respell(char name[64], const char *metric, const char *suffix,
 {
 	const char *found = strstr(metric, suffix);
 
-	if (!found || strcmp(found, suffix))
+	if (!found || strcmp(found, suffix) != 0)
 		return false;
 	snprintf(name, 64, "%.*s%s", (int)(found - metric), metric, other);
 	return true;

@@ -85,7 +85,7 @@ static const struct pci_function pci[] = {
 
 static const struct event core_events[] = {
 	INTEL_ARCHITECTURAL_EVENTS,
-	{ 0x013c, { { RIG_REF_CYCLES, 1.0 / RATIO } } },
+	{ 0x013c, { { RIG_REF_CYCLES, 100.0 / MHZ } } },
 	{ 0x02d1, { { RIG_L2_HITS, 1 } } },
 	{ 0x019c, { { RIG_FRONTEND_BOUND, 4 } } },
 	{ 0x02c2, { { RIG_RETIRING, 4 } } },

@@ -19,7 +19,7 @@
 #define SLOTS			37
 
 #define NEVER			INT64_MAX
-#define OVERFLOW_HORIZON_NS	BIT(34)
+#define OVERFLOW_HORIZON_NS	(1LL << 34)
 #define START_BELOW_WRAP	BIT(24)
 
 /* Registers that a box has once. */
@@ -176,7 +176,7 @@ static int64_t overflow_time(const struct box *box,
 			counter->value;
 
 	if (count_at(counter, now + OVERFLOW_HORIZON_NS) <= last)
-		return now + (int64_t)OVERFLOW_HORIZON_NS;
+		return now + OVERFLOW_HORIZON_NS;
 	for (int64_t jump = OVERFLOW_HORIZON_NS / 2; jump; jump /= 2)
 		if (count_at(counter, now + jump) <= last)
 			now += jump;

@@ -140,7 +140,7 @@ struct machine {
 	const char *cpu, *smp, *cmdline;
 	unsigned int mhz;
 
-	/* For each die. Unless given, there is a slice for each core. */
+	/* For each die. Unless given, there is a slice for each core id. */
 	unsigned int channels, links, slices;
 	unsigned int cores_per_slice;	/* AMD: cores belong to a slice */
 

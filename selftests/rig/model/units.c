@@ -85,10 +85,8 @@ static void add_cpu(unsigned int number, unsigned int dies,
 	cpu_units[number] = unit;
 }
 
-static void fill_die(struct unit *die)
+static void fill_die(struct unit *die, unsigned int slices)
 {
-	unsigned int slices = machine.slices ?: count_in(die, RIG_CORE);
-
 	for (unsigned int i = 0; i < machine.channels; i++)
 		add(RIG_CHANNEL, die);
 	for (unsigned int i = 0; i < machine.links; i++)
@@ -99,18 +97,19 @@ static void fill_die(struct unit *die)
 
 void units_build(void)
 {
-	unsigned int dies = 1, core_ids = 1;
+	unsigned int dies = 1, cores = 1, core_ids = 1;
 
 	for (int scope = 0; scope < RIG_SCOPES; scope++)
 		units[scope] = g_new0(struct unit *, MAX_UNITS);
 	for (int i = 0; i < RIG_MAX_CPUS; i++) {
 		dies = MAX(dies, host->cpus[i].die + 1);
-		while (core_ids <= host->cpus[i].core)
-			core_ids *= 2;
+		cores = MAX(cores, host->cpus[i].core + 1);
 	}
+	while (core_ids < cores)
+		core_ids *= 2;
 	for (int i = 0; i < RIG_MAX_CPUS; i++)
 		if (host->cpus[i].present)
 			add_cpu(i, dies, core_ids);
 	for (struct unit **die = units[RIG_DIE]; *die; die++)
-		fill_die(*die);
+		fill_die(*die, machine.slices ?: cores);
 }

@@ -74,6 +74,12 @@ static inline int pcm_die_id(unsigned int cpu)
 	return topology_die_id(cpu);
 }
 
+#ifdef HAVE_CONST_OWNERSHIP
+#define PCM_OWNERSHIP_CONST const
+#else
+#define PCM_OWNERSHIP_CONST
+#endif
+
 /* The possible CPUs that neither nohz_full nor isolcpus sets apart. */
 static inline void pcm_housekeeping_cpus(struct cpumask *cpus)
 {

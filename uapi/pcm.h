@@ -140,6 +140,9 @@ enum pcm_quantity {
 	PCM_Q_MISS_SAMPLED_WAIT		= 61,	/* nanoseconds */
 	PCM_Q_MISS_SAMPLES		= 62,
 
+	/* In place of SLOTS: an equal share of those of the whole core */
+	PCM_Q_SHARED_SLOTS		= 63,
+
 	/* Raw events: this plus the index of the first event of that name */
 	PCM_Q_EVENT			= 128,
 };

@@ -106,8 +106,7 @@ static bool sum_operands(const u16 *operand, const struct pcm_node *node,
 		}
 		found = true;
 	}
-	/* Counters are read one after another, so a remainder can undershoot. */
-	*result = (pcm_s128)sum < 0 ? 0 : sum;
+	*result = sum;
 	return found;
 }
 
@@ -201,22 +200,39 @@ static bool is_partial(const struct tally *tally, const struct pcm_node *node)
 	       tally->member_kinds & (barren | node->incomplete);
 }
 
+/* Counters are read one after another, so a remainder can undershoot. */
+static pcm_u128 at_least_zero(pcm_u128 value)
+{
+	return (pcm_s128)value < 0 ? 0 : value;
+}
+
+static bool is_estimate(const struct tally *tally, const struct pcm_node *node)
+{
+	const struct pcm_metric *metric = tally->metric;
+
+	if (metric->group == PCM_GROUP_TOPDOWN && node->kind == PCM_KIND_CPU &&
+	    node->first[PCM_Q_SHARED_SLOTS])
+		return true;
+	return tally->counted_status & BIT(PCM_STATUS_ESTIMATED) ||
+	       metric->flags & PCM_METRIC_ESTIMATE;
+}
+
 /* Returns false for a ratio of nothing. */
 static bool finish(const struct tally *tally, pcm_u128 *value)
 {
 	const struct pcm_metric *metric = tally->metric;
+	pcm_u128 numerator = at_least_zero(tally->numerator);
 	pcm_u128 limit = (pcm_u128)metric->factor << PCM_FRACTION_BITS;
 	u64 hertz;
 
 	if (!metric->denominator[0]) {
-		*value = tally->numerator * metric->factor;
+		*value = numerator * metric->factor;
 		return true;
 	}
-	if (!tally->denominator)
+	if (!at_least_zero(tally->denominator))
 		return false;
 
-	*value = pcm_ratio(tally->numerator, tally->denominator,
-			   metric->factor);
+	*value = pcm_ratio(numerator, tally->denominator, metric->factor);
 	if (metric->flags & PCM_METRIC_CAPPED && *value > limit)
 		*value = limit;
 	if (metric->formula == PCM_RATIO)
@@ -264,8 +280,7 @@ bool pcm_metric_eval(const struct pcm_metric *metric,
 	result->known = finish(&tally, &result->value);
 	if (!result->known)
 		result->status = BIT(PCM_STATUS_IDLE);
-	else if (tally.counted_status & BIT(PCM_STATUS_ESTIMATED) ||
-		 metric->flags & PCM_METRIC_ESTIMATE)
+	else if (is_estimate(&tally, node))
 		result->status = BIT(PCM_STATUS_ESTIMATED);
 	if (is_partial(&tally, node))
 		result->status |= BIT(PCM_STATUS_PARTIAL);
@@ -278,7 +293,9 @@ pcm_u128 pcm_metric_total(const struct pcm_metric *metric,
 {
 	struct tally tally;
 
-	return take_tally(&tally, metric, node, TOTALS) ? tally.numerator : 0;
+	if (!take_tally(&tally, metric, node, TOTALS))
+		return 0;
+	return at_least_zero(tally.numerator);
 }
 
 static void mark_operands(const u16 *operand, bool *used)

@@ -11,7 +11,7 @@
 #define PCM_NR_GROUPS		(PCM_GROUP_L3_REQUESTS + 1)
 #define PCM_GROUPS_ALL		(BIT_ULL(PCM_NR_GROUPS) - 1)
 #define PCM_NR_KINDS		(PCM_KIND_DIE + 1)
-#define PCM_NR_BUILTIN		(PCM_Q_MISS_SAMPLES + 1)
+#define PCM_NR_BUILTIN		(PCM_Q_SHARED_SLOTS + 1)
 #define PCM_NR_QUANTITIES	(PCM_Q_EVENT + PCM_MAX_EVENTS)
 
 /* What a metric's status can say beyond &enum pcm_status */
@@ -64,7 +64,7 @@ enum pcm_formula {
  * @kinds: a mask of the kinds of instance that show it
  * @numerator: operands
  * @denominator: operands, for ratios
- * @clock: one operand, for ratios in MHz or ns
+ * @clock: one operand, for ratios in MHz or ns; others only need it to be valid
  * @formula: &enum pcm_formula
  * @group: &enum pcm_group
  * @decimals: digits after the point

@@ -105,4 +105,5 @@ const struct pcm_quantity_info pcm_quantities[PCM_NR_BUILTIN] = {
 	[PCM_Q_REQUEST_BUSY]		= { "request_busy", "clocks" },
 	[PCM_Q_MISS_SAMPLED_WAIT]	= { "miss_sampled_wait", "nanoseconds" },
 	[PCM_Q_MISS_SAMPLES]		= { "miss_samples", "events" },
+	[PCM_Q_SHARED_SLOTS]		= { "shared_slots", "slots" },
 };

@@ -59,7 +59,9 @@
 #define SLOT_SHARE(name, what, quantity)				\
 	{ ROW(TOPDOWN, CPUS, name "_percent", "percent",		\
 	      "Pipeline slots " what),					\
-	  SHARE(SLOTS, Q(quantity)) }
+	  .formula = PCM_RATIO, .factor = 100, .decimals = 3,		\
+	  .flags = PCM_METRIC_CAPPED, .numerator = { Q(quantity) },	\
+	  .denominator = { ANY(SLOTS), ANY(SHARED_SLOTS) } }
 
 /* Not capped: an event can count two rings in the same clock. */
 #define RING_USE(group, name, what, quantity)				\
@@ -67,6 +69,7 @@
 	      "Slice clocks with " what " in use"),			\
 	  RATIO(PCM_RATIO, 100, SLICE_CLOCKS, Q(quantity)) }
 
+/* The busy event watches the occupancy counter, and is no good without it. */
 #define QUEUE(group, name, what, queue, in_ns)				\
 	{ ROW(group, SLICES, "l3_" name "_latency_ns", "nanoseconds",	\
 	      "Mean wait of " what),					\
@@ -81,7 +84,8 @@
 	  RATIO(PCM_RATIO, 1, SLICE_CLOCKS, Q(queue##_OCCUPANCY)) },	\
 	{ ROW(group, SLICES, "l3_" name "_busy_percent", "percent",	\
 	      "Slice clocks with " what " waiting"),			\
-	  SHARE(SLICE_CLOCKS, Q(queue##_BUSY)) },			\
+	  SHARE(SLICE_CLOCKS, Q(queue##_BUSY)),				\
+	  .clock = { Q(queue##_OCCUPANCY) } },				\
 	{ ROW(group, SLICES, "l3_" name "_inserts_per_sec", "1/s",	\
 	      "Arrivals of " what ", per second"),			\
 	  RATE(1, Q(queue##_INSERTS)) }

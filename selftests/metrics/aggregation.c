@@ -408,6 +408,23 @@ TEST(skew_keeps_shares_between_0_and_100)
 	ASSERT_METRIC(cpu, "c1_percent", 0, OK);
 }
 
+/* Before Ice Lake, each thread is given half of the slots, busy or not. */
+TEST(one_thread_may_use_the_slots_of_the_other)
+{
+	struct pcm_node *core = NODE(NODE(TREE(), SOCKET, 0), CORE, 0);
+
+	for (int retired = 0; retired <= 700; retired += 700) {
+		struct pcm_node *cpu = NODE(core, CPU, SECOND);
+
+		COUNT(cpu, SLOTS, 500);
+		COUNT(cpu, SLOTS_RETIRING, retired);
+		COUNT(cpu, SLOTS_BACKEND, 500);
+		SCALED(cpu, SLOTS_BACKEND, retired, -1, 1);
+	}
+	ASSERT_METRIC(core, "retiring_percent", 70, OK);
+	ASSERT_METRIC(core, "backend_bound_percent", 30, OK);
+}
+
 TEST(estimates_say_so)
 {
 	struct pcm_node *socket = NODE(TREE(), SOCKET, 49 * MS);

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PCM_ACCESS_H
+#define PCM_ACCESS_H
+
+#include <linux/uidgid.h>
+
+/* The group that may read values and the device; not valid if there is none */
+extern kgid_t pcm_reader_gid;
+
+#endif /* PCM_ACCESS_H */

@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PCM_TAP_H
+#define PCM_TAP_H
+
+#include "counter.h"
+
+/* Long windows are read in steps of this, so that no register wraps twice. */
+#define PCM_POLL_NS	(5 * NSEC_PER_SEC)
+
+#define PCM_TAP_PAUSED	S64_MAX
+
+/**
+ * struct pcm_snapshot - a tap's counters at one tick
+ * @tick: the grid point that it stands for
+ * @ns: when it was taken
+ * @readings: one for each column
+ *
+ * Snapshots hold totals, and consumers subtract them. One that is skipped or
+ * dropped therefore loses no count.
+ */
+struct pcm_snapshot {
+	s64 tick;
+	u64 ns;
+	struct pcm_reading readings[];
+};
+
+/**
+ * struct pcm_tap_column - what one of a tap's counters means
+ * @epoch: the counter's
+ * @config: the counter's
+ * @mul: as in &struct pcm_counter_record
+ * @div: likewise
+ * @quantity: likewise
+ */
+struct pcm_tap_column {
+	u64 epoch;
+	u64 config;
+	s32 mul;
+	u32 div;
+	u8 quantity;
+};
+
+/* What the timer is to do at once. Snapshots off the grid go to the mark. */
+enum pcm_request {
+	PCM_REQUEST_NONE,
+	PCM_REQUEST_AIM,	/* join the grid */
+	PCM_REQUEST_OPEN,	/* take a snapshot, and join the grid */
+	PCM_REQUEST_MARK,	/* take a snapshot */
+	PCM_REQUEST_CLOSE,	/* take a snapshot, and leave the grid */
+};
+
+/**
+ * struct pcm_tap - one sampler's use of one instance
+ * @on_unit: in the unit's list, while the sampler runs
+ * @wake_ns: when it next needs the timer
+ * @due_ns: the time of @next_tick
+ * @next_tick: no later snapshot will be for an earlier tick; or PCM_TAP_PAUSED
+ * @head: snapshots written so far
+ * @cost_ns: time spent in reading its unit for it
+ * @skipped: ticks that it has not sampled
+ * @request: &enum pcm_request; the timer clears it when it is done
+ * @keeps_latest: a full ring overwrites, and has no @tail
+ * @nr_columns: 0 for an instance that only has others below it
+ * @ring_mask: the ring's slots, less one
+ * @slot_size: of a snapshot
+ * @interval_ns: the sampler's
+ * @ring: snapshots; the timer writes and one consumer reads
+ * @mark: the last snapshot taken on request
+ * @spare: takes the readings that no one will see
+ * @counters: one for each column, while the sampler runs
+ * @tail: snapshots consumed so far
+ * @seen: the stream's copy of the last snapshot that it consumed
+ * @resumed_at: the @head from which the snapshots are current
+ * @incomplete: as in &struct pcm_instance_record
+ * @announced: @incomplete as the stream last gave it
+ * @id: its place in the sampler's list
+ * @node: in that list
+ * @sampler: its owner
+ * @parent: the tap of the instance's parent
+ * @instance: what it measures
+ * @unit: NULL if it has no columns, or once the sampler has stopped
+ * @columns: the meaning of each reading
+ *
+ * The fields up to @request belong to the timer of the unit's CPU.
+ */
+struct pcm_tap {
+	struct list_head on_unit;
+	u64 wake_ns;
+	u64 due_ns;
+	s64 next_tick;
+	u64 head;
+	u64 cost_ns;
+	u64 skipped;
+
+	u8 request;
+	bool keeps_latest;
+	u8 nr_columns;
+	u32 ring_mask;
+	u32 slot_size;
+	u64 interval_ns;
+	void *ring;
+	struct pcm_snapshot *mark;
+	struct pcm_snapshot *spare;
+	struct pcm_counter **counters;
+
+	u64 tail ____cacheline_aligned;
+	struct pcm_snapshot *seen;
+	u64 resumed_at;
+	u32 incomplete;
+	u32 announced;
+	unsigned int id;
+	struct list_head node;
+	struct pcm_sampler *sampler;
+	struct pcm_tap *parent;
+	struct pcm_instance *instance;
+	struct pcm_unit *unit;
+	struct pcm_tap_column columns[];
+};
+
+static inline struct pcm_snapshot *pcm_tap_slot(const struct pcm_tap *tap,
+						u64 position)
+{
+	return tap->ring + (position & tap->ring_mask) * tap->slot_size;
+}
+
+static inline u64 pcm_tap_head(const struct pcm_tap *tap)
+{
+	/* Pairs with pcm_tap_publish(). */
+	return smp_load_acquire(&tap->head);
+}
+
+static inline void pcm_tap_publish(struct pcm_tap *tap)
+{
+	/* The snapshot before the index, for pcm_tap_head() */
+	smp_store_release(&tap->head, tap->head + 1);
+	/* The index before the next overwrite, for is_intact() in window.c */
+	smp_wmb();
+}
+
+/* Makes the tap wait for @tick. */
+static inline void pcm_tap_aim(struct pcm_tap *tap, s64 tick, u64 now)
+{
+	tap->due_ns = tick * tap->interval_ns;
+	tap->wake_ns = tap->due_ns;
+	if (unlikely(tap->due_ns > now + PCM_POLL_NS))
+		tap->wake_ns = rounddown(now, PCM_POLL_NS) + PCM_POLL_NS;
+	/* Earlier snapshots first: a stream takes them as complete. */
+	smp_store_release(&tap->next_tick, tick);
+}
+
+struct pcm_tap *pcm_tap_alloc(struct pcm_instance *instance,
+			      struct pcm_unit *unit, unsigned int nr_columns);
+size_t pcm_tap_ring_bytes(const struct pcm_tap *tap, unsigned int nr_slots);
+int pcm_tap_alloc_ring(struct pcm_tap *tap, unsigned int nr_slots);
+void pcm_tap_release(struct pcm_tap *tap);
+void pcm_tap_free(struct pcm_tap *tap);
+
+void pcm_tap_mark_idle(struct pcm_tap *tap);
+void pcm_tap_open_idle(struct pcm_tap *tap);
+void pcm_tap_pause(struct pcm_tap *tap);
+void pcm_tap_resume(struct pcm_tap *tap);
+
+#endif /* PCM_TAP_H */

@@ -1,0 +1,373 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The timer. Each CPU has one, which serves every sampler on that CPU's units.
+ * It takes no lock, allocates nothing and wakes no one: readers time themselves.
+ */
+#include <linux/delay.h>
+#include <linux/log2.h>
+#include <linux/percpu.h>
+#include <linux/timekeeping.h>
+
+#include "compat.h"
+#include "sampler.h"
+#include "tick.h"
+#include "unit.h"
+
+#define TIMER_MODE	HRTIMER_MODE_ABS_PINNED_HARD
+
+/* An interrupt starts no new unit after this long, and then leaves a pause. */
+#define SLICE_NS	(25 * NSEC_PER_USEC)
+#define PAUSE_NS	(20 * NSEC_PER_USEC)
+
+/*
+ * Each nanosecond of sampling runs up this many of debt, which passing time
+ * pays off. Boxes answer for all the work and the others only for their own,
+ * so boxes are thinned first and the sum stays under 10 %.
+ */
+#define DEBT_ALL	11
+#define DEBT_FAST	13
+#define CREDIT_NS	(10 * NSEC_PER_MSEC)
+
+/* What entering and leaving the interrupt is taken to cost */
+#define INTERRUPT_NS	1500
+/* Anything longer was a stopped machine, not our work. */
+#define MAX_COST_NS	(200 * NSEC_PER_MSEC)
+
+/**
+ * struct pcm_cpu - one CPU's timer; only that CPU touches it, interrupts off
+ * @timer: runs while @units has work
+ * @units: the fast ones, then the slow
+ * @pass_ns: for fast and slow units, the moment that this pass stands for
+ * @paid_ns: for fast and slow units, when their debt will have been paid
+ * @unfinished: how many of the two passes, from the slow one back, a pause cut
+ */
+struct pcm_cpu {
+	struct hrtimer timer;
+	struct list_head units;
+	u64 pass_ns[2];
+	u64 paid_ns[2];
+	unsigned int unfinished;
+};
+
+static DEFINE_PER_CPU_ALIGNED(struct pcm_cpu, pcm_cpus);
+
+static __always_inline void read_into(struct pcm_tap *tap,
+				      struct pcm_snapshot *snapshot, s64 tick,
+				      u64 now)
+{
+	snapshot->tick = tick;
+	snapshot->ns = now;
+	pcm_counters_read(tap->counters, tap->nr_columns, now,
+			  snapshot->readings);
+}
+
+static __always_inline bool ring_has_room(const struct pcm_tap *tap)
+{
+	/* Pairs with consume() in stream.c. */
+	return tap->keeps_latest ||
+	       tap->head - smp_load_acquire(&tap->tail) <= tap->ring_mask;
+}
+
+static noinline void serve_request(struct pcm_tap *tap, u64 now)
+{
+	s64 tick = tap->sampler->request_tick;
+
+	if (tap->request == PCM_REQUEST_AIM)
+		return;
+	read_into(tap, tap->mark, now / tap->interval_ns, now);
+	if (tap->request == PCM_REQUEST_CLOSE)
+		return;
+	/* It is a snapshot like the others if the grid has not overtaken it. */
+	if (tap->head && pcm_tap_slot(tap, tap->head - 1)->tick >= tick)
+		return;
+	read_into(tap, pcm_tap_slot(tap, tap->head), tick, now);
+	pcm_tap_publish(tap);
+}
+
+static __always_inline void serve_tap(struct pcm_tap *tap, u64 pass, u64 now)
+{
+	s64 tick = tap->next_tick;
+
+	if (unlikely(tap->request)) {
+		serve_request(tap, now);
+		return;
+	}
+	if (unlikely(pass < tap->due_ns)) {
+		read_into(tap, tap->spare, tick, now);
+		return;
+	}
+	if (unlikely(pass - tap->due_ns >= tap->interval_ns))
+		tick = pass / tap->interval_ns;
+
+	if (unlikely(!ring_has_room(tap))) {
+		read_into(tap, tap->spare, tick, now);
+		WRITE_ONCE(tap->skipped, tap->skipped + 1);
+		return;
+	}
+	read_into(tap, pcm_tap_slot(tap, tap->head), tick, now);
+	pcm_tap_publish(tap);
+}
+
+static noinline void finish_request(struct pcm_tap *tap, u64 now)
+{
+	s64 tick = tap->next_tick;
+
+	if (tap->request == PCM_REQUEST_OPEN)
+		tick = max_t(s64, tick, now / tap->interval_ns + 1);
+	if (tap->request == PCM_REQUEST_CLOSE)
+		tap->wake_ns = U64_MAX;
+	else
+		pcm_tap_aim(tap, tick, now);
+	/* The mark first, for pcm_tick_request() */
+	smp_store_release(&tap->request, PCM_REQUEST_NONE);
+}
+
+/*
+ * Skips to a multiple of a power of two that is long enough to pay the debt.
+ * Units that are thinned by different amounts then still have ticks in common.
+ */
+static noinline void skip_ticks(struct pcm_tap *tap, u64 paid, u64 now)
+{
+	u64 debt = paid > now ? paid - now : 0;
+	u64 stride = roundup_pow_of_two(debt / tap->interval_ns + 1);
+	s64 tick = round_up(now / tap->interval_ns + 1, stride);
+
+	WRITE_ONCE(tap->skipped, tap->skipped + tick - tap->next_tick - 1);
+	pcm_tap_aim(tap, tick, now);
+}
+
+static __always_inline void reschedule_tap(struct pcm_tap *tap, u64 pass,
+					   u64 paid, u64 now)
+{
+	if (unlikely(tap->request))
+		finish_request(tap, now);
+	else if (unlikely(pass < tap->due_ns))
+		pcm_tap_aim(tap, tap->next_tick, now);
+	else if (unlikely(max(paid, now) >= tap->due_ns + tap->interval_ns))
+		skip_ticks(tap, paid, now);
+	else
+		pcm_tap_aim(tap, tap->next_tick + 1, now);
+}
+
+static __always_inline void charge(struct pcm_cpu *cpu, bool slow, u64 cost)
+{
+	cpu->paid_ns[true] += cost * DEBT_ALL;
+	if (!slow)
+		cpu->paid_ns[false] += cost * DEBT_FAST;
+}
+
+/* All taps that are due share one read. Returns the time afterwards. */
+static __always_inline u64 serve_unit(struct pcm_cpu *cpu,
+				      struct pcm_unit *unit, u64 pass, u64 now)
+{
+	u64 end, cost, wake = U64_MAX;
+	struct pcm_tap *tap;
+
+	list_for_each_entry(tap, &unit->taps, on_unit)
+		if (tap->wake_ns <= pass)
+			serve_tap(tap, pass, now);
+
+	end = ktime_get_ns();
+	cost = min_t(u64, end - now, MAX_COST_NS);
+	charge(cpu, unit->slow, cost);
+
+	list_for_each_entry(tap, &unit->taps, on_unit) {
+		if (tap->wake_ns <= pass) {
+			WRITE_ONCE(tap->cost_ns, tap->cost_ns + cost);
+			reschedule_tap(tap, pass, cpu->paid_ns[unit->slow], end);
+		}
+		wake = min(wake, tap->wake_ns);
+	}
+	unit->wake_ns = wake;
+	return end;
+}
+
+static enum hrtimer_restart pcm_tick(struct hrtimer *timer)
+{
+	struct pcm_cpu *cpu = container_of(timer, struct pcm_cpu, timer);
+	u64 start = ktime_get_ns(), now = start, wake = U64_MAX;
+	struct pcm_unit *unit;
+
+	if (cpu->unfinished < 2)
+		cpu->pass_ns[false] = start;
+	if (cpu->unfinished < 1)
+		cpu->pass_ns[true] = start;
+	cpu->unfinished = 0;
+
+	cpu->paid_ns[false] = max(cpu->paid_ns[false], start - CREDIT_NS);
+	cpu->paid_ns[true] = max(cpu->paid_ns[true], start - CREDIT_NS);
+	charge(cpu, false, INTERRUPT_NS);
+
+	list_for_each_entry(unit, &cpu->units, on_cpu) {
+		u64 pass = cpu->pass_ns[unit->slow];
+
+		if (unit->wake_ns <= pass) {
+			if (unlikely(now - start > SLICE_NS)) {
+				cpu->unfinished = unit->slow ? 1 : 2;
+				wake = now;
+				break;
+			}
+			now = serve_unit(cpu, unit, pass, now);
+		}
+		wake = min(wake, unit->wake_ns);
+	}
+
+	if (wake == U64_MAX)
+		return HRTIMER_NORESTART;
+	hrtimer_set_expires(timer, max(wake, now + PAUSE_NS));
+	return HRTIMER_RESTART;
+}
+
+/* Brings this CPU's timer into line with a change to its units. */
+static void set_timer(void)
+{
+	struct pcm_cpu *cpu = this_cpu_ptr(&pcm_cpus);
+	struct pcm_unit *unit;
+	u64 wake = U64_MAX;
+
+	list_for_each_entry(unit, &cpu->units, on_cpu)
+		wake = min(wake, unit->wake_ns);
+
+	if (wake == U64_MAX) {
+		cpu->unfinished = 0;
+		/* It runs only here, in hard interrupts: it is not running. */
+		hrtimer_try_to_cancel(&cpu->timer);
+	} else if (!cpu->unfinished) {
+		hrtimer_start(&cpu->timer, wake, TIMER_MODE);
+	}
+}
+
+static void update_wake(struct pcm_unit *unit)
+{
+	const struct pcm_tap *tap;
+
+	unit->wake_ns = U64_MAX;
+	list_for_each_entry(tap, &unit->taps, on_unit)
+		unit->wake_ns = min(unit->wake_ns, tap->wake_ns);
+}
+
+static void add_unit_locally(void *data)
+{
+	struct list_head *units = &this_cpu_ptr(&pcm_cpus)->units;
+	struct pcm_unit *unit = data;
+
+	if (list_empty(&unit->on_cpu))
+		list_add(&unit->on_cpu, unit->slow ? units->prev : units);
+	update_wake(unit);
+	set_timer();
+}
+
+static void remove_unit_locally(void *data)
+{
+	struct pcm_unit *unit = data;
+
+	list_del_init(&unit->on_cpu);
+	set_timer();
+}
+
+static void add_tap_locally(void *data)
+{
+	struct pcm_tap *tap = data;
+
+	list_add_tail(&tap->on_unit, &tap->unit->taps);
+	add_unit_locally(tap->unit);
+}
+
+static void remove_tap_locally(void *data)
+{
+	struct pcm_tap *tap = data;
+	struct pcm_unit *unit = tap->unit;
+
+	list_del_init(&tap->on_unit);
+	if (unit->cpu == PCM_NO_CPU)
+		return;
+	if (list_empty(&unit->taps))
+		list_del_init(&unit->on_cpu);
+	update_wake(unit);
+	set_timer();
+}
+
+void pcm_tick_add_unit(struct pcm_unit *unit)
+{
+	pcm_unit_call(unit, add_unit_locally, unit);
+}
+
+void pcm_tick_remove_unit(struct pcm_unit *unit)
+{
+	pcm_unit_call(unit, remove_unit_locally, unit);
+}
+
+void pcm_tick_add_tap(struct pcm_tap *tap)
+{
+	pcm_unit_call(tap->unit, add_tap_locally, tap);
+}
+
+void pcm_tick_remove_tap(struct pcm_tap *tap)
+{
+	pcm_unit_call(tap->unit, remove_tap_locally, tap);
+}
+
+static bool samples_cpu(int cpu, void *data)
+{
+	struct pcm_sampler *const *sampler;
+
+	for (sampler = data; *sampler; sampler++)
+		if (cpumask_test_cpu(cpu, &(*sampler)->settings.cpus))
+			return true;
+	return false;
+}
+
+static void request_locally(void *data)
+{
+	struct pcm_sampler *const *samplers = data;
+	struct pcm_unit *unit;
+	struct pcm_tap *tap;
+
+	list_for_each_entry(unit, &this_cpu_ptr(&pcm_cpus)->units, on_cpu) {
+		list_for_each_entry(tap, &unit->taps, on_unit) {
+			if (tap->sampler != samplers[0] &&
+			    tap->sampler != samplers[1])
+				continue;
+			WRITE_ONCE(tap->request, tap->sampler->request);
+			tap->wake_ns = 0;
+			unit->wake_ns = 0;
+		}
+	}
+	set_timer();
+}
+
+/**
+ * pcm_tick_request() - have every tap serve a request now, and wait for that
+ * @first: a sampler whose request is set
+ * @second: another, whose snapshot is to come from the same reads; or NULL
+ */
+void pcm_tick_request(struct pcm_sampler *first, struct pcm_sampler *second)
+{
+	struct pcm_sampler *samplers[] = { first, second, NULL }, **sampler;
+	struct pcm_tap *tap;
+
+	on_each_cpu_cond(samples_cpu, request_locally, samplers, true);
+
+	for (sampler = samplers; *sampler; sampler++) {
+		pcm_for_each_tap(tap, *sampler) {
+			if (tap->unit && tap->unit->cpu == PCM_NO_CPU)
+				pcm_tap_mark_idle(tap);
+			/* Pairs with finish_request(). */
+			while (smp_load_acquire(&tap->request))
+				usleep_range(50, 100);
+		}
+	}
+}
+
+void pcm_tick_init(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct pcm_cpu *state = per_cpu_ptr(&pcm_cpus, cpu);
+
+		INIT_LIST_HEAD(&state->units);
+		hrtimer_setup(&state->timer, pcm_tick, CLOCK_MONOTONIC,
+			      TIMER_MODE);
+	}
+}

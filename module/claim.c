@@ -26,7 +26,7 @@ static void list_holders(char *buf, size_t size, const struct pcm_unit *unit)
 	list_for_each_entry(tap, &unit->taps, on_unit)
 		if (events_of(tap))
 			length += scnprintf(buf + length, size - length,
-					    "pcm's %s sampler (%u), ",
+					    "pcm's %s sampler (%u events), ",
 					    tap->sampler->owner, events_of(tap));
 }
 

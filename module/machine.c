@@ -35,7 +35,13 @@ bool pcm_is_virtual(void)
 	return boot_cpu_has(X86_FEATURE_HYPERVISOR);
 }
 
-bool pcm_condition_holds(enum pcm_condition condition)
+static bool has_sibling(unsigned int cpu)
+{
+	return cpumask_weight(topology_sibling_cpumask(cpu)) > 1;
+}
+
+/* Only the conditions on SMT look at @cpu. */
+bool pcm_condition_holds(enum pcm_condition condition, unsigned int cpu)
 {
 	switch (condition) {
 	case PCM_IF_APERF:
@@ -50,9 +56,9 @@ bool pcm_condition_holds(enum pcm_condition condition)
 		/* CPUID 0x80000007 EDX bit 14, which old kernels do not name */
 		return boot_cpu_data.x86_power & BIT(14);
 	case PCM_IF_SMT:
-		return topology_max_smt_threads() > 1;
+		return has_sibling(cpu);
 	case PCM_IF_NO_SMT:
-		return topology_max_smt_threads() <= 1;
+		return !has_sibling(cpu);
 	default:
 		return true;
 	}

@@ -13,7 +13,7 @@ extern bool pcm_has_global_control;
 void pcm_machine_init(void);
 
 bool pcm_is_virtual(void);
-bool pcm_condition_holds(enum pcm_condition condition);
+bool pcm_condition_holds(enum pcm_condition condition, unsigned int cpu);
 bool pcm_energy_unit(s32 *mul, u32 *div);
 bool pcm_msr_works(u32 address, bool never_zero, unsigned int cpu);
 int pcm_identify_core(struct pcm_instance *cpu);

@@ -95,11 +95,10 @@ static int plan_cpu(struct pcm_plan *plan, struct pcm_instance *cpu)
 }
 
 /* Only the instance's first sampled CPU tries, so that a failure is not repeated. */
-static int plan_msrs(struct pcm_plan *plan, struct pcm_instance *instance,
-		     unsigned int cpu)
+static int plan_msrs(struct pcm_plan *plan, struct pcm_instance *instance)
 {
 	if (instance->tap ||
-	    cpu != pcm_first_online(instance->cpus, &plan->settings->cpus))
+	    plan->cpu != pcm_first_online(instance->cpus, &plan->settings->cpus))
 		return 0;
 	pcm_wish_reset(plan);
 	pcm_wish_msrs(plan, instance->kind);
@@ -116,8 +115,9 @@ static int plan_cpus(struct pcm_plan *plan)
 		instance = pcm_cpu_instance(cpu);
 		if (!instance)
 			continue;
-		err = plan_msrs(plan, pcm_msr_package_instance(cpu), cpu) ?:
-		      plan_msrs(plan, instance->parent, cpu) ?:
+		plan->cpu = cpu;
+		err = plan_msrs(plan, pcm_msr_package_instance(cpu)) ?:
+		      plan_msrs(plan, instance->parent) ?:
 		      plan_cpu(plan, instance);
 		if (err)
 			return err;

@@ -48,6 +48,7 @@ struct pcm_wish {
  * @pmu_stuck: the core PMU does not count
  * @events_placed: a bit for each raw event that some instance has
  * @needs: &enum pcm_need for each kind of instance and each quantity
+ * @cpu: the CPU that was planned last, or is being
  * @dropped: the quantities that the present instance will do without
  * @nr_wishes: of the present instance
  * @wishes: in order of importance
@@ -63,6 +64,7 @@ struct pcm_plan {
 	u64 events_placed;
 	u8 needs[PCM_NR_KINDS][PCM_NR_BUILTIN];
 
+	unsigned int cpu;
 	bool dropped[PCM_NR_QUANTITIES];
 	unsigned int nr_wishes;
 	struct pcm_wish wishes[PCM_MAX_COUNTERS];

@@ -225,7 +225,8 @@ static void await_first_window(const struct pcm_sampler *sampler)
  * @new: has run up to pcm_sampler_first_window_ns(); may be NULL
  *
  * Their marks come from the same reads, so that running totals can go on from
- * one to the other with no count lost or repeated.
+ * one to the other with no count lost or repeated. With no @old, they go on
+ * from where @new opened.
  */
 void pcm_sampler_hand_over(struct pcm_sampler *old, struct pcm_sampler *new)
 {
@@ -237,7 +238,7 @@ void pcm_sampler_hand_over(struct pcm_sampler *old, struct pcm_sampler *new)
 
 	if (old)
 		old->request = PCM_REQUEST_CLOSE;
-	new->request = PCM_REQUEST_MARK;
+	new->request = old ? PCM_REQUEST_MARK : PCM_REQUEST_SAMPLE;
 	new->request_tick = new->first_tick - 1;
 	pcm_tick_request(new, old);
 	if (old)

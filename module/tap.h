@@ -40,13 +40,14 @@ struct pcm_tap_column {
 	u8 quantity;
 };
 
-/* What the timer is to do at once. Snapshots off the grid go to the mark. */
+/* What the timer is to do at once */
 enum pcm_request {
 	PCM_REQUEST_NONE,
 	PCM_REQUEST_AIM,	/* join the grid */
-	PCM_REQUEST_OPEN,	/* take a snapshot, and join the grid */
-	PCM_REQUEST_MARK,	/* take a snapshot */
-	PCM_REQUEST_CLOSE,	/* take a snapshot, and leave the grid */
+	PCM_REQUEST_SAMPLE,	/* put a snapshot in the ring */
+	PCM_REQUEST_MARK,	/* that, and keep it as the mark */
+	PCM_REQUEST_OPEN,	/* that, and join the grid */
+	PCM_REQUEST_CLOSE,	/* take the mark, and leave the grid */
 };
 
 /**

@@ -74,7 +74,8 @@ static noinline void serve_request(struct pcm_tap *tap, u64 now)
 
 	if (tap->request == PCM_REQUEST_AIM)
 		return;
-	read_into(tap, tap->mark, now / tap->interval_ns, now);
+	if (tap->request != PCM_REQUEST_SAMPLE)
+		read_into(tap, tap->mark, now / tap->interval_ns, now);
 	if (tap->request == PCM_REQUEST_CLOSE)
 		return;
 	/* It is a snapshot like the others if the grid has not overtaken it. */

@@ -86,7 +86,7 @@ static void wish_term(struct pcm_plan *plan, const struct pcm_term *term,
 
 	if (need == PCM_UNWANTED)
 		return;
-	if (!pcm_condition_holds(term->condition)) {
+	if (!pcm_condition_holds(term->condition, plan->cpu)) {
 		if (term->source != PCM_SOURCE_EVENT)
 			note_reason(plan, term->quantity,
 				    PCM_REASON_NO_REGISTER);

@@ -131,9 +131,9 @@ static const struct pcm_term cmt_l2[] = {
 #define ANY_THREAD	BIT(21)
 
 /* With SMT, a thread is given half of the four slots of each core cycle. */
-#define SNB_SLOTS(quantity)						\
+#define SNB_SLOTS(quantity, with_smt)					\
 	APERF_TIMES(4, quantity, PCM_IF_NO_SMT),			\
-	TIMES(2, quantity, ANY_THREAD | 0x003c,				\
+	TIMES(2, with_smt, ANY_THREAD | 0x003c,				\
 	      "CPU_CLK_UNHALTED.THREAD_P_ANY", .condition = PCM_IF_SMT)
 
 #define RECOVERY(config)						\
@@ -143,8 +143,8 @@ static const struct pcm_term cmt_l2[] = {
 	      "INT_MISC.RECOVERY_CYCLES_ANY", .condition = PCM_IF_SMT)
 
 static const struct pcm_term snb_topdown[] = {
-	SNB_SLOTS(SLOTS),
-	SNB_SLOTS(SLOTS_BACKEND),
+	SNB_SLOTS(SLOTS, SHARED_SLOTS),
+	SNB_SLOTS(SLOTS_BACKEND, SLOTS_BACKEND),
 	PLUS(SLOTS_RETIRING, RETIRED_SLOTS),
 	MINUS(SLOTS_BAD_SPECULATION, RETIRED_SLOTS),
 	SHARE(1, BAD_SPECULATION, BACKEND, 0x010e, "UOPS_ISSUED.ANY"),

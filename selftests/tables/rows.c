@@ -241,6 +241,12 @@ TEST(the_defaults_are_small_and_leave_perf_a_counter)
 	}
 }
 
+static bool is_slots(const struct pcm_term *term)
+{
+	return term->quantity == PCM_Q_SLOTS ||
+	       term->quantity == PCM_Q_SHARED_SLOTS;
+}
+
 /* How much the shares of the slots exceed the slots for each of its counts */
 static int excess(const struct selection *terms, const struct pcm_term *counter)
 {
@@ -248,7 +254,7 @@ static int excess(const struct selection *terms, const struct pcm_term *counter)
 
 	for_each_term(term, *terms)
 		if (same_counter(term, counter))
-			sum += term->quantity == PCM_Q_SLOTS ? -term->mul : term->mul;
+			sum += is_slots(term) ? -term->mul : term->mul;
 	return sum;
 }
 
@@ -256,7 +262,7 @@ static int excess(const struct selection *terms, const struct pcm_term *counter)
 static bool has_remainder(const struct selection *terms)
 {
 	for_each_term(slots, *terms)
-		if (slots->quantity == PCM_Q_SLOTS)
+		if (is_slots(slots))
 			return excess(terms, slots) != -slots->mul;
 	return false;
 }
@@ -273,7 +279,10 @@ TEST(topdown_shares_add_up_to_the_slots)
 						     BIT(PCM_GROUP_TOPDOWN),
 						     machines[i]);
 
-				for (int q = PCM_Q_SLOTS; q <= PCM_Q_SLOTS_BACKEND; q++)
+				EXPECT_EQ(!!terms.count,
+					  count_terms(&terms, PCM_Q_SLOTS) +
+					  count_terms(&terms, PCM_Q_SHARED_SLOTS));
+				for (int q = PCM_Q_SLOTS_RETIRING; q <= PCM_Q_SLOTS_BACKEND; q++)
 					EXPECT_EQ(!terms.count, !count_terms(&terms, q));
 				if (!has_remainder(&terms))
 					continue;

@@ -4,17 +4,31 @@
 #include <string.h>
 #include "truth.h"
 
-#define PARTS 5
+#define PARTS 8
+
+#define RING(name, a, b, first, second)					\
+	{ "l3_" name "_ring_" a "_percent", { first }, RIG_SLICE_CLOCKS, 100 },\
+	{ "l3_" name "_ring_" b "_percent", { second }, RIG_SLICE_CLOCKS, 100 }
+
+#define QUEUE(name, queue)						\
+	{ "l3_" name "_latency_clocks", { RIG_##queue##_OCCUPANCY },	\
+	  RIG_##queue##_INSERTS, 1 },					\
+	{ "l3_" name "_depth", { RIG_##queue##_OCCUPANCY },		\
+	  RIG_SLICE_CLOCKS, 1 },					\
+	{ "l3_" name "_busy_percent", { RIG_##queue##_BUSY },		\
+	  RIG_SLICE_CLOCKS, 100 },					\
+	{ "l3_" name "_inserts", { RIG_##queue##_INSERTS } }
 
 /*
- * A sum of parts, where a negative one is subtracted. With a divisor, it is a
- * ratio of means over units, times the scale.
+ * A sum of parts, where a negative one is subtracted, times the scale if there
+ * is one. With a divisor, it is a ratio of means over units.
  */
 static const struct formula {
 	const char *metric;
 	int parts[PARTS];
 	enum rig_quantity divisor;
 	double scale;
+	enum rig_quantity also_divisor;		/* added to the divisor */
 } formulas[] = {
 	{ "cycles", { RIG_CYCLES } },
 	{ "instructions", { RIG_INSTRUCTIONS } },
@@ -37,7 +51,8 @@ static const struct formula {
 	{ "dram_joules", { RIG_DRAM_JOULES } },
 	{ "core_joules", { RIG_CORE_JOULES } },
 	{ "pkg_c0_percent", { RIG_TSC, -RIG_PKG_C2, -RIG_PKG_C3, -RIG_PKG_C6,
-			      -RIG_PKG_C7 }, RIG_TSC, 100 },
+			      -RIG_PKG_C7, -RIG_PKG_C8, -RIG_PKG_C9,
+			      -RIG_PKG_C10 }, RIG_TSC, 100 },
 	{ "pkg_c2_percent", { RIG_PKG_C2 }, RIG_TSC, 100 },
 	{ "pkg_c3_percent", { RIG_PKG_C3 }, RIG_TSC, 100 },
 	{ "pkg_c6_percent", { RIG_PKG_C6 }, RIG_TSC, 100 },
@@ -48,6 +63,42 @@ static const struct formula {
 
 	{ "link_in_bytes", { RIG_LINK_IN_BYTES } },
 	{ "link_out_bytes", { RIG_LINK_OUT_BYTES } },
+
+	{ "l2_hit_percent", { RIG_L2_HITS }, RIG_L2_HITS, 100, RIG_L2_MISSES },
+	{ "l3_hit_percent", { RIG_L2_MISSES, -RIG_L3_MISSES }, RIG_L2_MISSES,
+	  100 },
+	{ "l2_mpki", { RIG_L2_MISSES }, RIG_INSTRUCTIONS, 1000 },
+	{ "l3_mpki", { RIG_L3_MISSES }, RIG_INSTRUCTIONS, 1000 },
+
+	{ "retiring_percent", { RIG_RETIRING }, RIG_SLOTS, 100 },
+	{ "bad_speculation_percent", { RIG_BAD_SPECULATION }, RIG_SLOTS, 100 },
+	{ "frontend_bound_percent", { RIG_FRONTEND_BOUND }, RIG_SLOTS, 100 },
+	{ "backend_bound_percent", { RIG_SLOTS, -RIG_RETIRING,
+				     -RIG_BAD_SPECULATION,
+				     -RIG_FRONTEND_BOUND }, RIG_SLOTS, 100 },
+
+	{ "l3_hits_bytes", { RIG_SLICE_HITS }, .scale = 64 },
+	{ "l3_misses_bytes", { RIG_SLICE_MISSES }, .scale = 64 },
+	{ "l3_writeback_bytes", { RIG_SLICE_WRITEBACKS }, .scale = 64 },
+	{ "l3_bounces", { RIG_SLICE_BOUNCES } },
+	{ "l3_lookup_hit_percent", { RIG_SLICE_HITS }, RIG_SLICE_HITS, 100,
+	  RIG_SLICE_MISSES },
+	{ "l3_data_ring_bytes", { RIG_DATA_RING_UP, RIG_DATA_RING_DOWN },
+	  .scale = 32 },
+	{ "l3_address_ring", { RIG_ADDRESS_RING_UP, RIG_ADDRESS_RING_DOWN } },
+	{ "l3_ack_ring", { RIG_ACK_RING_UP, RIG_ACK_RING_DOWN } },
+	{ "l3_invalidate_ring", { RIG_INVALIDATE_RING_ODD,
+				  RIG_INVALIDATE_RING_EVEN } },
+	RING("data", "up", "down", RIG_DATA_RING_UP, RIG_DATA_RING_DOWN),
+	RING("address", "up", "down", RIG_ADDRESS_RING_UP,
+	     RIG_ADDRESS_RING_DOWN),
+	RING("ack", "up", "down", RIG_ACK_RING_UP, RIG_ACK_RING_DOWN),
+	RING("invalidate", "odd", "even", RIG_INVALIDATE_RING_ODD,
+	     RIG_INVALIDATE_RING_EVEN),
+	QUEUE("ingress", INGRESS),
+	QUEUE("read", READ),
+	QUEUE("miss", MISS),
+	QUEUE("request", REQUEST),
 	{}
 };
 
@@ -71,7 +122,7 @@ static double evaluate(const struct formula *formula,
 		       const struct window *window)
 {
 	double (*of)(const struct window *window, enum rig_quantity quantity);
-	double value = 0;
+	double value = 0, divisor = 0;
 
 	of = formula->divisor ? mean : sum;
 	for (int i = 0; i < PARTS && formula->parts[i]; i++) {
@@ -79,9 +130,13 @@ static double evaluate(const struct formula *formula,
 
 		value += part > 0 ? of(window, part) : -of(window, -part);
 	}
-	if (formula->divisor)
-		value *= formula->scale / mean(window, formula->divisor);
-	return value;
+	if (formula->scale)
+		value *= formula->scale;
+	if (!formula->divisor)
+		return value;
+	if (formula->also_divisor)
+		divisor = mean(window, formula->also_divisor);
+	return value / (divisor + mean(window, formula->divisor));
 }
 
 /* The least or the greatest of a metric over the sockets. */
@@ -149,6 +204,9 @@ double truth(const char *instance, const char *metric, int64_t start,
 		return headroom(&window);
 	if (!strcmp(metric, "smi"))
 		return smis(&window);
+	if (respell(count, metric, "_latency_ns", "_latency_clocks"))
+		return truth(instance, count, start, end) *
+		       (double)(end - start) / mean(&window, RIG_SLICE_CLOCKS);
 	if (respell(count, metric, "_per_sec", "") ||
 	    respell(count, metric, "_watts", "_joules"))
 		return truth(instance, count, start, end) / seconds;

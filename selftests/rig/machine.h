@@ -151,6 +151,9 @@ struct machine {
 	const struct range *mmio;
 	uint64_t mmio_stride;
 
+	/* Multiplies a unit's rate, and the rates that are based on it. */
+	double (*rate_factor)(const struct unit *unit, enum rig_quantity id);
+
 	/* For what no table can say. See model/model.h. */
 	void (*setup)(void);
 };

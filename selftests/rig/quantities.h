@@ -18,12 +18,16 @@ QUANTITY(L2_HITS,		CPU, INSTRUCTIONS,	0.02, 0.05)
 QUANTITY(L2_MISSES,		CPU, INSTRUCTIONS,	0.008, 0.02)
 QUANTITY(L3_MISSES,		CPU, L2_MISSES,		0.25, 0.7)
 /* Top-down slots, divided by the core's width. The rest is back-end bound. */
-QUANTITY(RETIRING,		CPU, CYCLES,		0.2, 0.45)
-QUANTITY(FRONTEND_BOUND,	CPU, CYCLES,		0.08, 0.25)
-QUANTITY(BAD_SPECULATION,	CPU, CYCLES,		0.05, 0.15)
+QUANTITY(SLOTS,			CPU, CYCLES,		1, 1)
+QUANTITY(RETIRING,		CPU, SLOTS,		0.2, 0.45)
+QUANTITY(FRONTEND_BOUND,	CPU, SLOTS,		0.08, 0.25)
+QUANTITY(BAD_SPECULATION,	CPU, SLOTS,		0.05, 0.15)
 QUANTITY(RECOVERY,		CPU, BAD_SPECULATION,	0.2, 0.5)
 
-/* Residencies are in ticks. A headroom is a level: its rate is degrees. */
+/*
+ * Residencies are in ticks; a machine never enters a state that it has no
+ * register for. A headroom is a level: its rate is degrees.
+ */
 QUANTITY(CORE_C1,		CORE, PER_TICK,		0.03, 0.08)
 QUANTITY(CORE_C3,		CORE, PER_TICK,		0.03, 0.08)
 QUANTITY(CORE_C6,		CORE, PER_TICK,		0.08, 0.18)

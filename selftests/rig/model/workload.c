@@ -46,19 +46,42 @@ static double base_rate(const struct unit *unit, enum rig_quantity base,
 	return unit->series[base]->rates[step];
 }
 
+static bool is_residency(enum rig_quantity id)
+{
+	return (id >= RIG_CORE_C1 && id <= RIG_CORE_C7) ||
+	       (id >= RIG_PKG_C2 && id <= RIG_PKG_C10);
+}
+
+static bool has_register(enum rig_quantity id)
+{
+	const struct register_spec *spec = machine.registers;
+
+	for (; spec && spec->kind; spec++)
+		if (spec->terms[0].quantity == id)
+			return true;
+	return false;
+}
+
+static double rate_factor(const struct unit *unit, enum rig_quantity id)
+{
+	if (is_residency(id) && !has_register(id))
+		return 0;
+	return machine.rate_factor ? machine.rate_factor(unit, id) : 1;
+}
+
 static void build_series(struct unit *unit, enum rig_quantity id, GRand *rand)
 {
 	const struct quantity *quantity = &quantities[id];
 	struct series *series = g_new0(struct series, 1);
 	struct override start = { .rate = SEEDED };
-	double own = g_rand_double(rand);
+	double own = g_rand_double(rand), factor = rate_factor(unit, id);
 
 	for (int i = 0; i < STEPS; i++) {
 		double span = quantity->high - quantity->low;
 		double share = (own + g_rand_double(rand)) / 2;
 		wide_t ns = unit->steps[i + 1] - unit->steps[i];
 
-		series->rates[i] = base_rate(unit, quantity->base, i) *
+		series->rates[i] = base_rate(unit, quantity->base, i) * factor *
 				   (quantity->low + share * span);
 		series->counts[i + 1] = series->counts[i] +
 					series->rates[i] * ns / NSEC_PER_SEC;
@@ -230,7 +253,8 @@ static bool follows(enum rig_quantity id, enum rig_quantity base)
 static void set_family(const struct unit *unit, enum rig_quantity base,
 		       int64_t time, double rate)
 {
-	for (enum rig_quantity id = base; id < RIG_QUANTITIES; id++)
+	set_one(unit, base, time, rate);
+	for (enum rig_quantity id = base + 1; id < RIG_QUANTITIES; id++)
 		if (follows(id, base))
 			set_one(unit, id, time,
 				rate * (mean_rate(unit, id) /

@@ -78,8 +78,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	for (i = 0; i < size; i++)
 		choice += data[i];
 	if (!pcm_stream_read_header(stream))
-		report(stream, formats[choice % ARRAY_SIZE(formats)],
-		       choice % 2 ? 0 : 2 * stream->header.interval_ns);
+		report(stream, formats[choice % (sizeof(formats) / sizeof(void *))],
+		       choice & 8 ? 0 : 2 * stream->header.interval_ns);
 	pcm_stream_free(stream);
 	close(fd);
 	return 0;

@@ -19,7 +19,8 @@ n=0
 for seed in 250us '0.5 s' 1e3ms 0-3,8 core,l3:hits cpu,all ipc,event_a r412e:u \
 	"cpu/event=0xc0,umask=3,inv,name='a'/k,cycles" imc_0/cas_count_read/ \
 	uncore_cbox/config1=1,filter_state=2/ uops_issued.any:c=1; do
-	echo -n "$seed" >text/$((n++))
+	echo -n "$seed" >"text/$n"
+	n=$((n + 1))
 done
 
 for name in stream text; do

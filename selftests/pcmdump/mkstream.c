@@ -72,7 +72,7 @@ static void poke(char *bytes, unsigned long type)
 		at = bytes + strtoul(rest + 1, &rest, 0);
 		number = strtoul(rest + 1, NULL, 0);
 		if (*rest == '=')
-			memcpy(at, rest + 1, strlen(rest));
+			snprintf(at, strlen(rest), "%s", rest + 1);
 		else
 			memcpy(at, &number, sizeof(number));
 		**word = '-';

@@ -82,6 +82,7 @@ test_a_pipe_may_deliver_any_pieces() {
 test_json_says_what_csv_says() {
 	pcmdump report rough.pcm --per all --format json >rows.json
 	csv rough.pcm --per all >rows.csv
+	# shellcheck disable=SC2016 # the variables are jq's
 	exits 0 jq -en --slurpfile json rows.json --rawfile csv rows.csv '
 		[$csv | rtrimstr("\n") | split("\n")[] | split(",")] as [$keys] |
 		[$csv | rtrimstr("\n") | split("\n")[1:][] | split(",") |
@@ -105,10 +106,10 @@ test_the_table_fits_80_columns() {
 }
 
 test_a_trace_has_counters_on_the_monotonic_clock() {
-	mkstream 2 offline | pcmdump report - --format trace --per cpu --show ipc >trace
+	mkstream 2 offline | pcmdump report - --format trace --per cpu --show ipc >events
 	is "$(jq -c '.traceEvents | (.[] | select(.args.name == "cpu1").pid) as $pid |
 		.[] | select(.pid == $pid and .ph != "M") |
-		[.ph, .name, .ts, .args.value // .dur]' trace)" '["C","ipc",1000000000,0.2]
+		[.ph, .name, .ts, .args.value // .dur]' events)" '["C","ipc",1000000000,0.2]
 ["X","ipc:offline",1000001000,999.999]'
 }
 

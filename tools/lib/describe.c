@@ -102,8 +102,10 @@ static const char *take_instance(struct pcm_stream *stream, const void *record)
 	clean_text(about.pmu);
 	if (id >= PCM_MAX_INSTANCES)
 		return "over 32768 instances";
-	if (id != stream->nr_instances || !id != (about.kind == PCM_KIND_TOTAL))
+	if (id != stream->nr_instances)
 		return "an instance out of order";
+	if (about.kind == PCM_KIND_TOTAL ? id : !id)
+		return "a tree whose root is not the one total";
 	if (about.nr_counters > PCM_MAX_COUNTERS)
 		return "an instance with over 255 counters";
 	if (!name_valid(about.name) || (*about.pmu && !name_valid(about.pmu)))
@@ -171,22 +173,25 @@ static const char *take_missing(struct pcm_stream *stream, const void *record)
 enum pcm_step pcm_stream_describe(struct pcm_stream *stream,
 				  const struct pcm_record *record)
 {
-	static const struct {
-		const char *(*take)(struct pcm_stream *stream, const void *rec);
-		size_t size;
-	} types[] = {
-		[PCM_RECORD_HEADER] = {
-			take_header, sizeof(struct pcm_header_record) },
-		[PCM_RECORD_INSTANCE] = {
-			take_instance, sizeof(struct pcm_instance_record) },
-		[PCM_RECORD_COUNTER] = {
-			take_counter, sizeof(struct pcm_counter_record) },
-		[PCM_RECORD_MISSING] = {
-			take_missing, sizeof(struct pcm_missing_record) },
-	};
 	const char *wrong = "a record too short for its type";
+	size_t size = record->size;
 
-	if (record->size >= types[record->type].size)
-		wrong = types[record->type].take(stream, record);
+	switch (record->type) {
+	case PCM_RECORD_HEADER:
+		if (size >= sizeof(struct pcm_header_record))
+			wrong = take_header(stream, record);
+		break;
+	case PCM_RECORD_INSTANCE:
+		if (size >= sizeof(struct pcm_instance_record))
+			wrong = take_instance(stream, record);
+		break;
+	case PCM_RECORD_COUNTER:
+		if (size >= sizeof(struct pcm_counter_record))
+			wrong = take_counter(stream, record);
+		break;
+	default:
+		if (size >= sizeof(struct pcm_missing_record))
+			wrong = take_missing(stream, record);
+	}
 	return wrong ? pcm_stream_corrupt(stream, record, wrong) : PCM_STEP_NONE;
 }

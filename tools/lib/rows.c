@@ -246,7 +246,7 @@ unsigned int pcm_rows_take(struct pcm_rows *rows, bool last)
 
 	pcm_for_each_row(row, rows) {
 		row->taken = false;
-		if (!row->nr_arrived || row->nr_arrived < row->nr_members ||
+		if (!row->nr_members || row->nr_arrived < row->nr_members ||
 		    (period == row->period && !last))
 			continue;
 		row->period = period;

@@ -65,9 +65,14 @@ struct pcm_rows {
 	unsigned int nr_seen;
 };
 
-#define pcm_for_each_row(row, set)					\
-	for (unsigned int _i = 0;					\
-	     _i < (set)->nr_rows && ((row) = (set)->rows[_i]); _i++)
+static inline struct pcm_row *pcm_row_at(const struct pcm_rows *rows,
+					 unsigned int i)
+{
+	return i < rows->nr_rows ? rows->rows[i] : NULL;
+}
+
+#define pcm_for_each_row(row, rows) \
+	for (unsigned int _i = 0; ((row) = pcm_row_at(rows, _i)); _i++)
 
 static inline bool pcm_result_exists(const struct pcm_result *result)
 {

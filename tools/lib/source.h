@@ -21,7 +21,7 @@ struct pcm_source {
 	u64 offset;
 	size_t used;
 	size_t filled;
-	_Alignas(u64) char buffer[PCM_SOURCE_BYTES];
+	char buffer[PCM_SOURCE_BYTES] __attribute__((__aligned__(8)));
 };
 
 int pcm_source_fill(struct pcm_source *source, struct pcm_error *error);

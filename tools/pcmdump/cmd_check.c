@@ -124,9 +124,11 @@ static const char *why_unsound(const struct pcm_result *result)
 {
 	static const char *const reasons[PCM_NR_STATUSES] = {
 		[PCM_STATUS_OFFLINE] = "its CPUs are offline; bring one online",
-		[PCM_STATUS_TAKEN] = "counters taken by perf, the NMI watchdog or another tool; stop it, or set kernel.nmi_watchdog=0",
+		[PCM_STATUS_TAKEN] =
+			"counters taken by perf, the NMI watchdog or another tool; stop it, or set kernel.nmi_watchdog=0",
 		[PCM_STATUS_FAULTY] = "the hardware gives nonsense; see dmesg",
-		[PCM_STATUS_PARTIAL] = "some CPUs or units are left out; see them with 'pcmdump --per all', and see the module's cpus setting",
+		[PCM_STATUS_PARTIAL] =
+			"some CPUs or units are left out; see them with 'pcmdump --per all', and see the module's cpus setting",
 	};
 	unsigned int i;
 

@@ -78,7 +78,7 @@ static void list_events(void)
 	for_each_pmu(pmu, &listing.pmus)
 		if (pmu->first)
 			list_aliases(&listing, pmu);
-	vendor_for_each_name(list_event, &listing);
+	vendor_list_names(list_event, &listing);
 	tdestroy(listing.seen, free);
 	free(listing.pmus.list);
 }
@@ -86,22 +86,27 @@ static void list_events(void)
 int cmd_list(struct options *options)
 {
 	static const char *const names[] = { "metrics", "groups", "events" };
-	static void (*const lists[])(void) = {
-		list_metrics, list_groups, list_events
-	};
 	struct pcm_error error;
-	int i;
 
 	if (options->events.count) {
 		if (options->operand)
 			errx(EXIT_USAGE, "list takes either -e or a kind of name");
 		print_events(&options->events, stdout);
 	} else if (options->operand) {
-		i = parse_choice(options->operand, "list", names,
-				 ARRAY_SIZE(names), &error);
-		if (i < 0)
+		switch (parse_choice(options->operand, "list", names,
+				     ARRAY_SIZE(names), &error)) {
+		case 0:
+			list_metrics();
+			break;
+		case 1:
+			list_groups();
+			break;
+		case 2:
+			list_events();
+			break;
+		default:
 			errx(EXIT_USAGE, "%s", error.text);
-		lists[i]();
+		}
 	} else {
 		puts("# Metrics, for --show: name, unit, group, meaning");
 		list_metrics();

@@ -28,7 +28,7 @@ struct vendor_event {
 
 int vendor_encode(const char *name, struct vendor_event *event,
 		  struct pcm_error *error);
-void vendor_for_each_name(void (*call)(const char *name, void *data),
-			  void *data);
+void vendor_list_names(void (*call)(const char *name, void *data),
+		       void *data);
 
 #endif /* PCMDUMP_EVENT_H */

@@ -83,8 +83,7 @@ static void write_status(struct printer *printer, const struct pcm_row *row)
 static void trace_begin(struct printer *printer)
 {
 	printer->state = must(calloc(1, sizeof(struct trace)));
-	fputs("{\"metadata\":{\"clock-domain\":\"LINUX_CLOCK_MONOTONIC\"},\"traceEvents\":[",
-	      printer->file);
+	fputs("{\"traceEvents\":[", printer->file);
 }
 
 static void trace_print(struct printer *printer)
@@ -117,7 +116,8 @@ static void trace_end(struct printer *printer)
 
 	pcm_for_each_row(row, &printer->rows)
 		write_counters(printer, row, row->end_ns);
-	fputs("\n]}\n", printer->file);
+	fputs("\n],\"metadata\":{\"clock-domain\":\"LINUX_CLOCK_MONOTONIC\"}}\n",
+	      printer->file);
 }
 
 const struct format format_trace = {

@@ -74,8 +74,10 @@ static const struct command {
 	{ "report",	cmd_report,	"idngPSFTo",	true },
 	{ "check",	cmd_check,	"" },
 	{ "list",	cmd_list,	"e",		true },
-}, live = { "pcmdump", cmd_live, "idngeCPSFTo" },
-   run = { "a command's summary", cmd_run, "igeCPSFTo" };
+};
+
+static const struct command live = { "pcmdump", cmd_live, "idngeCPSFTo" };
+static const struct command run = { "a command's summary", cmd_run, "igeCPSFTo" };
 
 static int parse_format(char *text, struct options *options,
 			struct pcm_error *error)
@@ -84,10 +86,10 @@ static int parse_format(char *text, struct options *options,
 		&format_table, &format_csv, &format_json, &format_prometheus,
 		&format_trace,
 	};
-	const char *names[ARRAY_SIZE(formats)];
+	const char *names[sizeof(formats) / sizeof(void *)];
 	int i;
 
-	for (i = 0; i < (int)ARRAY_SIZE(formats); i++)
+	for (i = 0; i < (int)ARRAY_SIZE(names); i++)
 		names[i] = formats[i]->name;
 	i = parse_choice(text, "format", names, ARRAY_SIZE(names), error);
 	if (i < 0)

@@ -32,8 +32,13 @@ struct pmus {
 	unsigned int count;
 };
 
+static inline const struct pmu *pmu_at(const struct pmus *pmus, unsigned int i)
+{
+	return i < pmus->count ? &pmus->list[i] : NULL;
+}
+
 #define for_each_pmu(pmu, pmus) \
-	for ((pmu) = (pmus)->list; (pmu) != (pmus)->list + (pmus)->count; (pmu)++)
+	for (unsigned int _i = 0; ((pmu) = pmu_at(pmus, _i)); _i++)
 
 void pmus_scan(struct pmus *pmus, const char *root);
 bool pmu_read(const struct pmus *pmus, const struct pmu *pmu,

@@ -51,8 +51,8 @@ int vendor_encode(const char *name, struct vendor_event *event,
 	return 0;
 }
 
-static void for_each_mask(const pfm_event_info_t *event,
-			  void (*call)(const char *name, void *data), void *data)
+static void list_masks(const pfm_event_info_t *event,
+		       void (*call)(const char *name, void *data), void *data)
 {
 	char name[EVENT_TEXT_MAX];
 	int i;
@@ -70,7 +70,7 @@ static void for_each_mask(const pfm_event_info_t *event,
 }
 
 /* Each event, bare and with each unit mask. Some repeat; some are not valid. */
-void vendor_for_each_name(void (*call)(const char *name, void *data), void *data)
+void vendor_list_names(void (*call)(const char *name, void *data), void *data)
 {
 	pfm_event_info_t event;
 	pfm_pmu_info_t pmu;
@@ -84,6 +84,6 @@ void vendor_for_each_name(void (*call)(const char *name, void *data), void *data
 			continue;
 		for (i = pmu.first_event; i >= 0; i = pfm_get_event_next(i))
 			if (get_event(i, &event))
-				for_each_mask(&event, call, data);
+				list_masks(&event, call, data);
 	}
 }

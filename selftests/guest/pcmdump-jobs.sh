@@ -1,0 +1,285 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The recipes of the manual as typed, on snb-ep, against the model's truth.
+# shellcheck disable=SC2317 # run_tests calls the functions
+# shellcheck disable=SC2016 # quoted scripts are for awk, jq and other shells
+
+# shellcheck source-path=SCRIPTDIR source=../lib/tap.sh
+. /tests/tap.sh
+# shellcheck source=../pcmdump/lib.sh
+. /tests/lib.sh
+
+settings=/sys/class/misc/pcm
+
+loaded() {
+	[ -d $settings ]
+}
+
+reload() {
+	modprobe -r pcm
+	modprobe pcm "$@" || fail "modprobe pcm $*"
+}
+
+as_nobody() {
+	setpriv --reuid=65534 --regid=65534 --clear-groups "$@"
+}
+
+# The mean of a metric while the rates are steady
+steady() {
+	start=$(rigctl now)
+	rigctl truth "$1" "$2" "$start" $((start + 1000000000))
+}
+
+# true_rows FILE METRIC: of a CSV with --timestamps and that one metric
+true_rows() {
+	[ "$(wc -l <"$1")" -gt 1 ] || fail "no rows in $1"
+	tail -n +2 "$1" >rows
+	while IFS=, read -r _ instance window words value end _; do
+		is "$words" ok
+		near "$value" "$(rigctl truth "$instance" "$2" $((end - window)) "$end")" \
+			"$instance/$2"
+	done <rows
+}
+
+test_the_module_is_borrowed_and_given_back() {
+	exits 0 pcmdump -n 1
+	lacks out '.{81}'
+	has out '^total +[0-9.]+G +[0-9.]+G '
+	! loaded || fail "the module stayed"
+	exits 0 pcmdump -- cat $settings/enable
+	is "$(cat out)" 0
+	exits 0 pcmdump -- sh -c "echo 1 >$settings/enable"
+	loaded || fail "a module that is in use was unloaded"
+	modprobe -r pcm
+	refused 1 "sudo modprobe pcm" as_nobody pcmdump
+}
+
+test_check_describes_the_machine() {
+	exits 0 pcmdump check
+	has out '^CPU +Intel.*E5-2670'
+	has out '^topology +2 sockets, 4 cores, 8 cpus, 8 channels, 4 links'
+	for group in core socket link l3:hits l3:requests; do
+		has out "^$group +fine"
+	done
+	has out 'pkg_c8_percent'
+	lacks out '.{81}'
+}
+
+test_check_says_why_not() {
+	reload enable=0
+	exits 1 as_nobody pcmdump check
+	has out 'no permission'
+	modprobe -r pcm intel-uncore
+	exits 0 pcmdump check
+	modprobe intel-uncore
+	has out '^socket +partly'
+	has out '^link +no: .*intel.uncore'
+	hog='{r1c4,r2c4,r4c4,r8c4}:D'
+	exits 0 perf stat -a -e "$hog" -- pcmdump check
+	has out 'counters taken'
+	has out '^cache +no: '
+}
+
+test_every_listed_event_is_accepted() {
+	exits 0 pcmdump list events
+	has out '^instructions$'
+	has out '^uncore_imc/cas_count_read/$'
+	has out '^BR_INST_RETIRED.NEAR_CALL$'
+	has out '^UNC_M_CAS_COUNT.RD$'
+	mv out names
+	exits 0 xargs -n 64 sh -c 'IFS=,; pcmdump list -e "$*"' - <names
+	is "$(grep -o name= out | wc -l)" "$(wc -l <names)"
+}
+
+test_raw_events_count_the_truth() {
+	reload enable=0
+	for event in cpu/event=0x2e,umask=0x41,name=a/ cpu/cache-misses,name=a/ \
+		cpu/r412e,name=a/; do
+		exits 0 pcmdump -e $event -i 50ms -n 1 --per cpu,total --format csv --timestamps
+		true_rows out l3_misses
+	done
+	exits 0 pcmdump -e UNC_M_CAS_COUNT.RD -i 50ms -n 1 --per socket --format csv --timestamps
+	awk -F, -v OFS=, '{ $5 = sprintf("%.0f", $5 * 64) } 1' out >bytes
+	true_rows bytes mem_read_bytes
+	pcmdump list -e uncore_imc/cas_count_read/ >$settings/events
+	has $settings/events 'uncore_imc/config=0x304,name=uncore_imc_cas_count_read/'
+}
+
+test_watch_follows_one_value() {
+	reload
+	rigctl steady 1
+	exits 0 pcmdump watch socket0/package_watts -i 500ms -d 10s
+	truth=$(steady socket0 package_watts)
+	rigctl steady 0
+	is "$(wc -l <out) $(head -n 1 out | cut -d, -f1-3)" \
+		"20 socket0/package_watts,1,0.000000"
+	near "$(tail -n 1 out | cut -d, -f3)" 9.5
+	while IFS=, read -r _ _ _ value; do
+		near "$value" "$truth"
+	done <out
+}
+
+test_watch_suggests_names() {
+	refused 2 "did you mean package_watts" pcmdump watch socket0/package_wats
+	refused 2 "did you mean socket0" pcmdump watch socet0/package_watts
+	refused 2 "a cpu has no package_watts" pcmdump watch cpu0/package_watts
+	refused 2 "INSTANCE/METRIC" pcmdump watch ipc
+	refused 1 "no pkg_c10_percent: " pcmdump watch total/pkg_c10_percent
+	refused 2 "100us to 1h" pcmdump watch total/ipc -i 99us
+}
+
+test_signals_and_closed_pipes_end_cleanly() {
+	modprobe -r pcm
+	for signal in INT TERM HUP; do
+		pcmdump watch total/ipc >out 2>err &
+		until [ -s out ]; do sleep 0.1; done
+		kill -$signal $!
+		wait $! || fail "$signal: status $?"
+		has out '^total/ipc,1,0.000000,[0-9.]+$'
+		is "$(cat err)" ""
+		rm out
+	done
+	{ pcmdump watch ' Total/IPC' -i 10ms 2>err; echo $? >status; } | head -n 2 >out
+	is "$(cat status err)" 0
+	! loaded || fail "the module stayed"
+}
+
+test_a_command_is_measured_exactly() {
+	reload
+	exits 7 pcmdump --format json --timestamps -o run.json -- sh -c \
+		'rigctl now; sleep 2.3; rigctl now; ls -l /proc/$$/fd >&2; exit 7'
+	lacks err 'pcm|run.json'
+	{ read -r before && read -r after; } <out
+	is "$(jq -c '[.instance, .status, .exit_status, .scope]' run.json)" \
+		'["total","ok",7,"whole machine"]'
+	end=$(jq .monotonic_ns run.json)
+	start=$((end - $(jq .window_ns run.json)))
+	[ $((start <= before && after <= end)) = 1 ] ||
+		fail "$start to $end does not cover $before to $after"
+	near "$(jq '.elapsed_s * 1e9' run.json)" $((after - before)) elapsed
+	for metric in package_joules dram_joules instructions freq_mhz mem_bytes; do
+		near "$(jq .$metric run.json)" \
+			"$(rigctl truth total $metric "$start" "$end")" $metric
+	done
+}
+
+test_a_command_keeps_its_output_and_status() {
+	exits 0 pcmdump -- echo hello
+	is "$(cat out)" hello
+	has err 'whole machine'
+	has err 'package_J'
+	exits 137 pcmdump -- sh -c 'kill -KILL $$'
+	exits 143 pcmdump -- sh -c 'kill $PPID; exec sleep 100'
+	has err 'whole machine'
+	refused 127 "cannot run nonsense" pcmdump -- nonsense
+	refused 126 "cannot run /tests" pcmdump -- /tests
+	refused 1 "cannot write" pcmdump -o /none/file -- echo ran
+	refused 2 "unknown metric" pcmdump --show event_none -- echo ran
+	is "$(pcmdump -o /dev/null -- grep '^Sig[IB]' /proc/self/status)" \
+		"$(grep '^Sig[IB]' /proc/self/status)"
+}
+
+test_a_2_ms_burst_is_caught() {
+	reload enable=0
+	rigctl set-rate total READ_BYTES 0
+	pcmdump record -i 250us -d 0.3s -o f.pcm 2>summary &
+	until [ -s f.pcm ]; do sleep 0.01; done
+	start=$(($(rigctl now) + 100000000))
+	rigctl set-rate socket1_channel2 READ_BYTES 12.8e9 $start
+	rigctl set-rate socket1_channel2 READ_BYTES 0 $((start + 2000000))
+	wait $! || fail "record: $(cat summary)"
+	rigctl set-rate total READ_BYTES -1
+	has summary '^(119[0-9]|120[0-9]) samples in 0.30 s, 0 skipped ticks'
+	has summary '^cost: [0-9.]+ % of one CPU'
+
+	modprobe -r pcm
+	exits 0 pcmdump report f.pcm --format csv --per total --show mem_read_bytes
+	awk -F, 'NR > 1 && $5 > 0 { n++; sum += $5 } END { print n, sum }' out >burst
+	has burst '^[89] 25600000$'
+	exits 0 pcmdump report f.pcm -i 100ms --format csv --per total --show mem_read_bytes
+	awk -F, 'NR > 1 { sum += $5 } END { print NR - 1, sum }' out >burst
+	has burst '^[34] 25600000$'
+}
+
+test_record_shows_progress_on_a_terminal() {
+	exits 0 script -qec 'pcmdump record -i 100ms -n 12 -o f.pcm' /dev/null
+	has out '\[K[3-9] samples.*\[K12 samples in'
+	is "$(pcmdump report f.pcm --format csv --per total | wc -l)" 13
+	exits 2 script -qec 'pcmdump record -o -' /dev/null
+}
+
+test_the_device_can_be_piped_to_report() {
+	reload interval_us=100000
+	# shellcheck disable=SC2002 # as in the manual
+	cat /dev/pcm | pcmdump report - -n 3 --format csv --show ipc --timestamps >out
+	is "$(wc -l <out)" 10
+	true_rows out ipc
+}
+
+test_a_full_disk_is_reported() {
+	mkdir small
+	mount -t tmpfs -o size=100k small small
+	exits 1 pcmdump record -i 1ms -o small/f.pcm
+	has err 'No space left'
+	exits 0 pcmdump report small/f.pcm --format csv --show ipc --per total
+	[ "$(wc -l <out)" -gt 20 ] || fail "too little was kept"
+	refused 1 'No space left' pcmdump --format prometheus -o small/pcm.prom
+	is "$(ls small)" f.pcm
+}
+
+test_columns_stay_when_a_cpu_goes_offline() {
+	pcmdump -i 100ms --format csv --per cpu,total >rows &
+	until [ -s rows ]; do sleep 0.1; done
+	echo 0 >/sys/devices/system/cpu/cpu3/online
+	sleep 0.3
+	echo 1 >/sys/devices/system/cpu/cpu3/online
+	sleep 0.3
+	kill $!
+	wait $! || fail "status $?"
+	is "$(awk -F, '{ print NF }' rows | uniq | wc -l)" 1
+	has rows ',cpu3,[0-9]+,cycles:offline [^,]*,,,,'
+	has rows ',total,[0-9]+,cycles:partial '
+	grep ,cpu3, rows | tail -n 1 >last
+	has last ,ok,
+}
+
+series() {
+	awk -v name="$1" '$1 == name { print $2 }' /tmp/prom/pcm.prom
+}
+
+test_an_unprivileged_exporter_keeps_its_totals() {
+	reload reader_gid=65534
+	rigctl steady 1
+	mkdir -m 777 prom
+	joules='pcm_package_joules_total{kind="socket",socket="1"}'
+	time=pcm_sampler_last_sample_timestamp_seconds
+	exits 0 as_nobody pcmdump --format prometheus -o prom/pcm.prom -n 1
+	first=$(series "$joules") then=$(series $time)
+	exec 3<prom/pcm.prom
+	sleep 5
+	exits 0 as_nobody pcmdump --format prometheus -o prom/pcm.prom -n 2
+	truth=$(steady socket1 package_watts)
+	rigctl steady 0
+	near "$(awk "BEGIN { print ($(series "$joules") - $first) / \
+		($(series $time) - $then) }")" "$truth" "power across a restart"
+	grep -qxF "$joules $first" <&3 || fail "the file was rewritten in place"
+	is "$(stat -c '%a %n' prom/*)" "644 prom/pcm.prom"
+	cp prom/pcm.prom /out
+	echo "$truth" >/out/watts
+}
+
+test_an_unprivileged_reader_gets_the_module_s_interval() {
+	reload reader_gid=65534
+	exits 0 as_nobody pcmdump watch total/ipc -n 2
+	near "$(tail -n 1 out | cut -d, -f3)" 1
+	refused 1 "CAP_PERFMON" as_nobody pcmdump -i 1ms
+	refused 1 "CAP_PERFMON" as_nobody pcmdump -- echo ran
+	exits 0 as_nobody pcmdump check
+	has out '^core +fine'
+	has out '^l3:hits +no: '
+	(sleep 2 && echo 0 >$settings/enable) &
+	exits 1 as_nobody pcmdump
+	has err 'no longer cover'
+}
+
+run_tests "$0"

@@ -3,7 +3,8 @@
 # Usage: module.sh NAME [MAKE-ARGUMENT]...
 #
 # Build pcm.ko for a kernel of kernel.sh and print its path. Any warning is an
-# error. Each set of arguments, such as C=2, has its own directory.
+# error. Each set of arguments, such as C=2, has its own directory. Results are
+# cached by the sources' content, with their messages, so checkouts share them.
 
 # shellcheck source-path=SCRIPTDIR source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -13,22 +14,48 @@ kernel=$("$here/kernel.sh" "$1")
 build=$top/.build/kernels/$(IFS=-; echo "$*" | tr -c 'a-zA-Z0-9.\n' -)
 [[ $1 != clang ]] || set -- "$@" CC=clang
 shift
+kbuild=(-s W=1 KCFLAGS="-Werror -g0" CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules)
+sources=(Kbuild dkms.conf module uapi)
 
-mkdir -p "$build"
-exec 9>"$build.lock"
-flock 9
+digest() {
+	{
+		echo "$kernel ${kbuild[*]}"
+		find "${sources[@]}" -type f ! -name have.h \
+			\( -name '*.[ch]' -o -name 'Kbuild*' -o -name '*.conf' \) |
+			LC_ALL=C sort | xargs -d '\n' sha256sum
+	} | sha256sum | cut -c -16
+}
+
+compile() {
+	unset MAKEFLAGS
+	if [[ $suite == "$host_suite" ]]; then
+		make -j"$(nproc)" -C "$kernel/headers" M="$build" "${kbuild[@]}"
+	else
+		"$here/chroot.sh" "$suite" "$build" make -j"$(nproc)" M=/mnt \
+			-C "/lib/modules/$(<"$kernel/release")/build" "${kbuild[@]}"
+	fi
+}
+
+mkdir -p "$build" "$cache/modules"
+exec 8>"$build.lock"
+flock 8
 
 # Before Linux 6.13, Kbuild can only put objects beside their sources.
 rsync -rc --delete --exclude={'.*','*.o','*.mod*','*.have',have.h,'*.log'} \
-	"$top"/{Kbuild,dkms.conf,module,uapi} "$build"
+	"${sources[@]/#/$top/}" "$build"
+cd "$build"
 
-kbuild=(make -s -j"$(nproc)" W=1 KCFLAGS=-Werror
-	CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules)
-unset MAKEFLAGS
-if [[ $suite == "$host_suite" ]]; then
-	"${kbuild[@]}" -C "$kernel/headers" M="$build"
+result=$cache/modules/$(digest)
+mkdir -p "$result"
+touch "$result"
+exec 9>"$result/lock"
+flock 9
+if [[ -e $result/pcm.ko ]]; then
+	cat "$result/messages" >&2
 else
-	"$here/chroot.sh" "$suite" "$build" "${kbuild[@]}" M=/mnt \
-		-C "/lib/modules/$(<"$kernel/release")/build"
-fi >&2
-echo "$build/pcm.ko"
+	find "$cache/modules" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
+	compile 2>&1 | tee "$result/messages" >&2
+	cp pcm.ko "$result/new"
+	mv "$result/new" "$result/pcm.ko"
+fi
+echo "$result/pcm.ko"

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/* On any machine: pcm shows just the expected metrics, and each is true. */
+#include <err.h>
+#include <kselftest_harness.h>
+#include "expect.h"
+#include "module.h"
+
+#define MAX_INTERVALS 8
+
+static const char usage[] =
+	"Usage: accuracy GROUP,... [OPTION]...\n"
+	"Expects every metric of the groups on every instance of the model.\n"
+	"  -x PATTERNS     but not these\n"
+	"  -a PATTERNS     and these too, on another kind of instance\n"
+	"  -e PATTERNS     these say that they are estimated; -E: do not\n"
+	"  -p PATTERNS     these say that they are partial\n"
+	"  -s PATTERNS     these are true only in sum over a second\n"
+	"  -u PATTERNS     these have no truth to be compared with\n"
+	"  -t N:PATTERNS   these are true within N %, not 1 %\n"
+	"  -i MS           an interval to test at, in place of 1000, 10 and 1\n"
+	"  -w N            windows to compare at each, below a second (10)\n"
+	"PATTERNS is [INSTANCE/]METRIC,... with the shell's wildcards.\n";
+
+static struct expectation *all;
+static const char *groups;
+static int64_t intervals[MAX_INTERVALS + 1] = { SEC, 10 * MSEC, MSEC };
+static unsigned int short_windows = 10;
+
+static unsigned int windows_at(int64_t interval)
+{
+	return interval < SEC ? short_windows : 3;
+}
+
+TEST(sysfs_has_the_expected_files)
+{
+	module_reload("groups=%s", groups);
+	EXPECT_EQ(0, sysfs_misfiled(all));
+}
+
+TEST(sysfs_is_true)
+{
+	for (const int64_t *interval = intervals; *interval; interval++) {
+		/* Counters jump in setting this up, so none may be in use. */
+		module_reload("enable=0");
+		rig_wrap_in(3 * *interval + 600 * MSEC);
+		module_reload("groups=%s interval_us=%lld", groups,
+			      *interval / USEC);
+		rig_sleep(2 * *interval + 100 * MSEC);
+		EXPECT_EQ(0, sysfs_untrue(all, *interval,
+					  windows_at(*interval)));
+	}
+}
+
+TEST(pcmdump_is_true)
+{
+	module_reload("enable=0");
+	for (const int64_t *interval = intervals; *interval; interval++) {
+		unsigned int windows = windows_at(*interval);
+		long long count = SEC / *interval;
+
+		rig_wrap_in(*interval + SEC / 2);
+		ASSERT_EQ(0, shell("pcmdump --format csv --per all --timestamps -g %s -i %lldus -n %lld -o accuracy.csv",
+				   groups, *interval / USEC,
+				   count > windows ? count : windows))
+			comment(shell_output());
+		EXPECT_EQ(0, csv_untrue(all, "accuracy.csv", *interval,
+					windows));
+		unlink("accuracy.csv");
+	}
+	EXPECT_EQ(0, module_unload());
+}
+
+static void take_option(int option)
+{
+	static unsigned int nr_intervals;
+	double percent;
+	char *rest;
+
+	switch (option) {
+	case 'x':
+	case 'a':
+		expect_flag(all, optarg, CELL_EXPECTED, option == 'a');
+		break;
+	case 'e':
+	case 'E':
+		expect_flag(all, optarg, CELL_ESTIMATED, option == 'e');
+		break;
+	case 'p':
+		expect_flag(all, optarg, CELL_PARTIAL, true);
+		break;
+	case 's':
+		expect_flag(all, optarg, CELL_COARSE, true);
+		break;
+	case 'u':
+		expect_flag(all, optarg, CELL_UNJUDGED, true);
+		break;
+	case 't':
+		percent = strtod(optarg, &rest);
+		expect_within(all, rest + (*rest == ':'), percent);
+		break;
+	case 'i':
+		if (nr_intervals == MAX_INTERVALS || atoi(optarg) < 1)
+			errx(2, "too many intervals, or one below 1 ms");
+		intervals[nr_intervals++] = atoi(optarg) * MSEC;
+		intervals[nr_intervals] = 0;
+		break;
+	case 'w':
+		if (atoi(optarg) < 1)
+			errx(2, "-w needs a number from 1");
+		short_windows = atoi(optarg);
+		break;
+	default:
+		errx(2, "\n%s", usage);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	int option;
+
+	if (argc < 2 || argv[1][0] == '-')
+		errx(2, "\n%s", usage);
+	setlinebuf(stdout);
+	groups = argv[1];
+	all = expect_groups(groups);
+	while ((option = getopt(argc - 1, argv + 1, "x:a:e:E:p:s:u:t:i:w:")) > 0)
+		take_option(option);
+	if (optind != argc - 1)
+		errx(2, "\n%s", usage);
+
+	printf("# groups %s\n", groups);
+	optind = 0;
+	return test_harness_run(1, argv);
+}

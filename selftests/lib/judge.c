@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Compares what was read, by whichever path, with what was expected. */
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+#include <unistd.h>
+#include "expect.h"
+#include "truth.h"
+
+#define FAULTS_SHOWN	12
+#define ROUNDING	0.0005		/* of three decimals */
+#define SHIFTS		8
+#define STEADY_WATTS	(50 * MSEC)	/* shorter windows are estimates */
+
+/* The CPUs take turns on one clock, so the last one's tick is this late. */
+int64_t expect_skew(void)
+{
+	return sysconf(_SC_NPROCESSORS_ONLN) * 20 * USEC;
+}
+
+void expect_fault(struct expectation *all, const char *format, ...)
+{
+	va_list args;
+
+	if (all->faults++ >= FAULTS_SHOWN)
+		return;
+	va_start(args, format);
+	fputs("# ", stdout);
+	vprintf(format, args);
+	putchar('\n');
+	va_end(args);
+}
+
+/* In percent; NAN if either is unknown. */
+static double error_of(double value, double expected)
+{
+	double excess = fabs(value - expected) - ROUNDING;
+
+	return excess <= 0 ? 0 : 100 * excess / fabs(expected);
+}
+
+/*
+ * An instance with several members gives the mean length of their windows, so
+ * those that a count comes from may be this much longer or shorter.
+ */
+static int64_t stretch_of(const struct cell *cell, const struct span *span)
+{
+	int scope = rig_unit(cell->instance).scope;
+
+	if (!(cell->flags & CELL_COUNT) || scope == RIG_CHANNEL ||
+	    scope == RIG_LINK)
+		return 0;
+	return (span->early + span->late) / 8;
+}
+
+/* The nearest to the value that the truth comes, wherever the window lies. */
+static double nearest_truth(const struct cell *cell, double value,
+			    const struct span *span)
+{
+	int64_t stretch = stretch_of(cell, span);
+	double low = NAN, high = NAN;
+
+	for (int i = 0; i <= SHIFTS; i++) {
+		int64_t shift = (span->early + span->late) * i / SHIFTS -
+				span->early;
+		double each = truth(cell->instance, cell->metric,
+				    span->start + shift, span->end + shift +
+				    (i % 3 - 1) * stretch);
+
+		low = fmin(low, each);
+		high = fmax(high, each);
+	}
+	return value < high ? fmax(value, low) : high;
+}
+
+static void judge(struct expectation *all, const struct cell *cell,
+		  double value, double expected, int64_t length)
+{
+	double error = error_of(value, expected);
+
+	all->values++;
+	all->worst = fmax(all->worst, error);
+	if (!(error <= cell->percent))
+		expect_fault(all, "%s/%s is %.6g over %.3f ms, but the truth is %.6g",
+			     cell->instance, cell->metric, value,
+			     (double)length / MSEC, expected);
+}
+
+void judge_span(struct expectation *all, const struct cell *cell, double value,
+		const struct span *span)
+{
+	double expected;
+
+	if (cell->flags & CELL_UNJUDGED && !isnan(value))
+		return;
+	expected = truth(cell->instance, cell->metric, span->start, span->end);
+	if (error_of(value, expected) > cell->percent / 2)
+		expected = nearest_truth(cell, value, span);
+	judge(all, cell, value, expected, span->end - span->start);
+}
+
+void judge_window(struct expectation *all, struct cell *cell, double value,
+		  const struct span *span)
+{
+	int64_t length = span->end - span->start;
+	double weight = cell->flags & CELL_COUNT ? 1 : (double)length / SEC;
+
+	cell->windows++;
+	if (!(cell->flags & CELL_COARSE) || cell->flags & CELL_UNJUDGED ||
+	    length > SEC * 9 / 10) {
+		judge_span(all, cell, value, span);
+		return;
+	}
+	cell->sum += weight * value;
+	cell->true_sum += weight * truth(cell->instance, cell->metric,
+					 span->start, span->end);
+	cell->summed_ns += length;
+}
+
+void judge_status(struct expectation *all, const char *instance,
+		  const char *status, int64_t window)
+{
+	const struct cell *first = expect_find(all, instance, NULL);
+	char expected[4096] = "", *end = expected;
+	size_t length;
+
+	for_each_cell(cell, all) {
+		const char *word = end;
+
+		if (cell->instance != first->instance)
+			continue;
+		if (cell->flags & CELL_ESTIMATED ||
+		    (window < STEADY_WATTS && strstr(cell->metric, "_watts")))
+			end += sprintf(end, " %s:estimated", cell->metric);
+		if (*word && !strstr(status, word + 1))
+			expect_fault(all, "%s does not say%s", instance, word);
+		word = end;
+		if (cell->flags & CELL_PARTIAL)
+			end += sprintf(end, " %s:partial", cell->metric);
+		if (*word && !strstr(status, word + 1))
+			expect_fault(all, "%s does not say%s", instance, word);
+	}
+	length = end - expected;
+	if (length ? strlen(status) != length - 1 : strcmp(status, "ok") != 0)
+		expect_fault(all, "%s says '%s', not '%s'", instance, status,
+			     length ? expected + 1 : "ok");
+}
+
+unsigned int judge_verdict(struct expectation *all, const char *what,
+			   int64_t interval, unsigned int windows)
+{
+	unsigned int faults;
+
+	for_each_cell(cell, all) {
+		if (cell->windows < windows ||
+		    (cell->summed_ns && cell->summed_ns < SEC * 9 / 10))
+			expect_fault(all, "%s/%s had only %u windows",
+				     cell->instance, cell->metric,
+				     cell->windows);
+		else if (cell->summed_ns)
+			judge(all, cell, cell->sum, cell->true_sum,
+			      cell->summed_ns);
+		*cell = (struct cell){ cell->instance, cell->metric,
+				       cell->flags, cell->percent };
+	}
+	if (!all->values)
+		expect_fault(all, "nothing was compared");
+	printf("# %s at %g ms: %u values, %u faults, off by %.2f %% at worst\n",
+	       what, (double)interval / MSEC, all->values, all->faults,
+	       all->worst);
+	faults = all->faults;
+	all->faults = 0;
+	all->values = 0;
+	all->worst = 0;
+	return faults;
+}

@@ -18,6 +18,32 @@
 	{ REG_COUNTER, RIG_##scope, address,			\
 	  { { RIG_##quantity, 1 << (shift) } }, 32, 976562 }
 
+/* Sensors, turbo, APERF and MPERF, an invariant TSC, and leaf 0xa's PMU */
+#define INTEL_CPUID(version, general, fixed)				\
+	{ 6, EAX, .set = BIT(0) | BIT(1) | BIT(6) },			\
+	{ 6, ECX, .set = BIT(0) },					\
+	{ 0xa, EAX, .set = 0x07300000 | (general) << 8 | (version) },	\
+	{ 0xa, EDX, .set = 0x0600 | (fixed) },				\
+	{ 0x80000007, EDX, .set = BIT(8) }
+
+/* What every part from Sandy Bridge on has. */
+#define INTEL_REGISTERS(mhz, energy_shift)			\
+	{ REG_TSC, RIG_CPU, 0x10 },				\
+	{ REG_COUNTER, RIG_DIE, 0x34, { { RIG_SMIS, 1 } }, 32 },\
+	TICKS(CPU, 0xe7, REF_CYCLES),				\
+	TICKS(CPU, 0xe8, CYCLES),				\
+	TICKS(CORE, 0x3fd, CORE_C6),				\
+	TICKS(DIE, 0x60d, PKG_C2),				\
+	TICKS(DIE, 0x3f9, PKG_C6),				\
+	THERMAL(CORE, 0x19c, CORE_HEADROOM),			\
+	THERMAL(DIE, 0x1b1, PKG_HEADROOM),			\
+	ENERGY(DIE, 0x611, PKG_JOULES, energy_shift),		\
+	/* Platform info, TjMax, turbo ratios and RAPL's units */\
+	CONSTANT(0xce, 12ULL << 40 | (mhz) / 100 << 8),		\
+	CONSTANT(0x1a2, 100 << 16),				\
+	CONSTANT(0x1ad, 0x2222222222222222),			\
+	CONSTANT(0x606, 0xa0003 | (energy_shift) << 8)
+
 #define INTEL_ARCHITECTURAL_EVENTS			\
 	{ 0x003c, { { RIG_CYCLES, 1 } } },		\
 	{ 0x00c0, { { RIG_INSTRUCTIONS, 1 } } },	\
@@ -25,6 +51,25 @@
 	{ 0x00c5, { { RIG_BRANCH_MISSES, 1 } } },	\
 	{ 0x4f2e, { { RIG_L2_MISSES, 1 } } },		\
 	{ 0x412e, { { RIG_L3_MISSES, 1 } } }
+
+/* Retired loads, from Skylake on */
+#define INTEL_LOAD_EVENTS						\
+	{ 0x02d1, { { RIG_L2_HITS, 1 } }, 0xf },			\
+	{ 0x10d1, { { RIG_L2_MISSES, 1 } }, 0xf },			\
+	{ 0x04d1, { { RIG_L2_MISSES, 1 }, { RIG_L3_MISSES, -1 } }, 0xf },\
+	{ 0x20d1, { { RIG_L3_MISSES, 1 } }, 0xf }
+
+/* Top-down on the cores that are four wide */
+#define INTEL_UOP_EVENTS(recovery_cycles)				\
+	{ 0x019c, { { RIG_FRONTEND_BOUND, 4 } } },			\
+	{ 0x02c2, { { RIG_RETIRING, 4 } } },				\
+	{ 0x010e, { { RIG_RETIRING, 4 }, { RIG_BAD_SPECULATION, 4 },	\
+		    { RIG_RECOVERY, -4 } } },				\
+	{ recovery_cycles, { { RIG_RECOVERY, 1 } } }
+
+#define INTEL_BACKEND_BOUND(width)					\
+	{ RIG_SLOTS, width }, { RIG_RETIRING, -(width) },		\
+	{ RIG_BAD_SPECULATION, -(width) }, { RIG_FRONTEND_BOUND, -(width) }
 
 /* All of a core's box_spec but .counters, .events and .fixed. */
 #define INTEL_CORE_PMU			\
@@ -42,13 +87,5 @@
 
 #define INTEL_FIXED_COUNTERS \
 	{ RIG_INSTRUCTIONS, 1 }, { RIG_CYCLES, 1 }, { RIG_REF_CYCLES, 1 }
-
-/* The UBox tells which node a bus is on; the map's entry N holds N. */
-#define INTEL_NODE_MAP 0xfac688
-
-static inline uint64_t intel_node_id(const struct unit *die)
-{
-	return die->node;
-}
 
 #endif

@@ -1,47 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sandy Bridge-EP: a Xeon E5-2600 with 4 memory channels and 2 QPI links. */
-#include "intel.h"
+#include "xeon.h"
 
 #define NAME		"Intel(R) Xeon(R) CPU E5-2670 0 @ 2.60GHz"
 #define MHZ		2600
-#define RATIO		(MHZ / 100ULL)
 #define ENERGY_SHIFT	16
 #define UBOX		PCI_AT(11, 0)
 
 static const struct cpuid_patch cpuid[] = {
-	/* Core and package sensors, turbo, APERF and MPERF */
-	{ 6, EAX, .set = BIT(0) | BIT(1) | BIT(6) },
-	{ 6, ECX, .set = BIT(0) },
-	/* Version 3: 4 general and 3 fixed counters, all of 48 bits */
-	{ 0xa, EAX, .set = 0x07300403 },
-	{ 0xa, EDX, .set = 0x0603 },
-	{ 0x80000007, EDX, .set = BIT(8) },	/* invariant TSC */
+	INTEL_CPUID(3, 4, 3),
 	{}
 };
 
 static const struct register_spec registers[] = {
-	{ REG_TSC, RIG_CPU, 0x10 },
-	{ REG_COUNTER, RIG_DIE, 0x34, { { RIG_SMIS, 1 } }, 32 },
-	TICKS(CPU, 0xe7, REF_CYCLES),
-	TICKS(CPU, 0xe8, CYCLES),
+	INTEL_REGISTERS(MHZ, ENERGY_SHIFT),
 	TICKS(CORE, 0x3fc, CORE_C3),
-	TICKS(CORE, 0x3fd, CORE_C6),
 	TICKS(CORE, 0x3fe, CORE_C7),
-	TICKS(DIE, 0x60d, PKG_C2),
 	TICKS(DIE, 0x3f8, PKG_C3),
-	TICKS(DIE, 0x3f9, PKG_C6),
 	TICKS(DIE, 0x3fa, PKG_C7),
-	THERMAL(CORE, 0x19c, CORE_HEADROOM),
-	THERMAL(DIE, 0x1b1, PKG_HEADROOM),
-	ENERGY(DIE, 0x611, PKG_JOULES, ENERGY_SHIFT),
 	ENERGY(DIE, 0x619, DRAM_JOULES, ENERGY_SHIFT),
 	ENERGY(DIE, 0x639, CORE_JOULES, ENERGY_SHIFT),
 
-	CONSTANT(0xce, 12ULL << 40 | RATIO << 8),	/* platform info */
 	CONSTANT(0xe2, 0x8007),			/* no package C-state limit */
-	CONSTANT(0x1a2, 100 << 16),		/* TjMax */
-	CONSTANT(0x1ad, 0x2222222222222222),	/* turbo ratios */
-	CONSTANT(0x606, 0xa0003 | ENERGY_SHIFT << 8),
 	CONSTANT(0x614, 130ULL * 8),		/* TDP, in 1/8 W */
 	CONSTANT(0x613, 0),			/* time throttled */
 	CONSTANT(0x61b, 0),
@@ -54,15 +34,10 @@ static const struct register_spec registers[] = {
 	STORAGE(DIE, 0x638),
 	STORAGE(DIE, 0x63a),
 
-	{ REG_CONSTANT, RIG_DIE, UBOX + 0x40, .space = SPACE_PCI,
-	  .value_for = intel_node_id },
-	{ REG_CONSTANT, RIG_DIE, UBOX + 0x54, .space = SPACE_PCI,
-	  .value = INTEL_NODE_MAP },
+	NODE_REGISTERS(UBOX + 0x40, UBOX + 0x54),
 	/* The links run at 8 GT/s. */
-	{ REG_CONSTANT, RIG_DIE, PCI_AT(8, 0) + 0xd4, .space = SPACE_PCI,
-	  .value = 5 },
-	{ REG_CONSTANT, RIG_DIE, PCI_AT(9, 0) + 0xd4, .space = SPACE_PCI,
-	  .value = 5 },
+	PCI_CONSTANT(PCI_AT(8, 0) + 0xd4, 5),
+	PCI_CONSTANT(PCI_AT(9, 0) + 0xd4, 5),
 	{}
 };
 
@@ -87,11 +62,7 @@ static const struct event core_events[] = {
 	INTEL_ARCHITECTURAL_EVENTS,
 	{ 0x013c, { { RIG_REF_CYCLES, 100.0 / MHZ } } },
 	{ 0x02d1, { { RIG_L2_HITS, 1 } } },
-	{ 0x019c, { { RIG_FRONTEND_BOUND, 4 } } },
-	{ 0x02c2, { { RIG_RETIRING, 4 } } },
-	{ 0x010e, { { RIG_RETIRING, 4 }, { RIG_BAD_SPECULATION, 4 },
-		    { RIG_RECOVERY, -4 } } },
-	{ 0x0100030d, { { RIG_RECOVERY, 1 } } },
+	INTEL_UOP_EVENTS(0x0100030d),
 	{}
 };
 
@@ -102,36 +73,16 @@ static const struct box_spec core = {
 	.fixed = { INTEL_FIXED_COUNTERS },
 };
 
-#define UNCORE_BOX				\
-	.counters = 4,				\
-	.select_mask = 0xffa4ffff,		\
-	.clear_bit = BIT(17),			\
-	.has_box_control = true,		\
-	.freeze_bits = BIT(8) | BIT(16),	\
-	.reset_controls = BIT(0),		\
-	.reset_counters = BIT(1)
-
-#define PCI_BOX				\
-	UNCORE_BOX,			\
-	.space = SPACE_PCI,		\
-	.width = 48,			\
-	.box_control = 0xf4,		\
-	.control = 0xd8,		\
-	.control_stride = 4,		\
-	.counter = 0xa0,		\
-	.counter_stride = 8
+/* A box freezes only while that is also enabled. */
+#define FREEZE (BIT(8) | BIT(16))
 
 static const struct event imc_events[] = {
-	{ 0x0000, { { RIG_CHANNEL_CLOCKS, 1 } } },
-	{ 0x0304, { { RIG_READ_BYTES, 1.0 / 64 } } },
-	{ 0x0c04, { { RIG_WRITE_BYTES, 1.0 / 64 } } },
-	{ 0x0f04, { { RIG_READ_BYTES, 1.0 / 64 },
-		    { RIG_WRITE_BYTES, 1.0 / 64 } } },
+	CAS_EVENTS(0x0304, 0x0c04),
 	{}
 };
 
 static const struct box_spec imc = {
-	PCI_BOX,
+	PCI_BOX(FREEZE),
 	.scope = RIG_CHANNEL,
 	.bases = { PCI_AT(16, 0), PCI_AT(16, 1), PCI_AT(16, 4), PCI_AT(16, 5) },
 	.clock_control = 0xf0,
@@ -154,7 +105,7 @@ static const struct event qpi_events[] = {
 };
 
 static const struct box_spec qpi = {
-	PCI_BOX,
+	PCI_BOX(FREEZE),
 	.scope = RIG_LINK,
 	.bases = { PCI_AT(8, 2), PCI_AT(9, 2) },
 	.clock = RIG_LINK_CLOCKS,
@@ -162,44 +113,26 @@ static const struct box_spec qpi = {
 };
 
 static const struct box_spec home_agent = {
-	PCI_BOX,
+	PCI_BOX(FREEZE),
 	.scope = RIG_DIE,
 	.bases = { PCI_AT(14, 1) },
 	.clock = RIG_UNCORE_CLOCKS,
 };
 
-#define STATES(bits)	.filter_mask = 0x7c0000, .filter = (bits)
 #define DATA_READS	.filter_mask = 0xff800000, .filter = 0x182ULL << 23
-#define NOT_EMPTY	0x0100001f
 
 static const struct event cbo_events[] = {
 	{ 0x0000, { { RIG_SLICE_CLOCKS, 1 } } },
-	{ 0x0334, { { RIG_SLICE_HITS, 1 } }, 0x3, STATES(0x780000) },
-	{ 0x0334, { { RIG_SLICE_MISSES, 1 } }, 0x3, STATES(0x040000) },
-	{ 0x0334, { { RIG_SLICE_HITS, 1 }, { RIG_SLICE_MISSES, 1 } }, 0x3,
-	  STATES(0x7c0000) },
+	LOOKUP_EVENTS(0x3, 0x7c0000, 0x780000, 0x040000),
 	{ 0x0137, { { RIG_SLICE_WRITEBACKS, 1 } }, 0x3 },
 	{ 0x0e05, { { RIG_SLICE_BOUNCES, 1 } }, 0x3 },
-	{ 0x031b, { { RIG_ADDRESS_RING_UP, 1 } }, 0xc },
-	{ 0x0c1b, { { RIG_ADDRESS_RING_DOWN, 1 } }, 0xc },
-	{ 0x031c, { { RIG_ACK_RING_UP, 1 } }, 0xc },
-	{ 0x0c1c, { { RIG_ACK_RING_DOWN, 1 } }, 0xc },
-	{ 0x031d, { { RIG_DATA_RING_UP, 1 } }, 0xc },
-	{ 0x0c1d, { { RIG_DATA_RING_DOWN, 1 } }, 0xc },
+	RING_EVENTS(0xc),
 	{ 0x0a1e, { { RIG_INVALIDATE_RING_ODD, 1 } }, 0xc },
 	{ 0x051e, { { RIG_INVALIDATE_RING_EVEN, 1 } }, 0xc },
-	{ 0x0111, { { RIG_INGRESS_OCCUPANCY, 1 } }, 0x1 },
-	{ 0x0113, { { RIG_INGRESS_INSERTS, 1 } }, 0x3 },
-	{ 0x0136, { { RIG_READ_OCCUPANCY, 1 } }, 0x1, DATA_READS },
-	{ 0x0135, { { RIG_READ_INSERTS, 1 } }, 0x3, DATA_READS },
-	{ 0x0336, { { RIG_MISS_OCCUPANCY, 1 } }, 0x1, DATA_READS },
-	{ 0x0335, { { RIG_MISS_INSERTS, 1 } }, 0x3, DATA_READS },
-	{ 0x0836, { { RIG_REQUEST_OCCUPANCY, 1 } }, 0x1 },
-	{ 0x0835, { { RIG_REQUEST_INSERTS, 1 } }, 0x3 },
-	{ NOT_EMPTY, { { RIG_INGRESS_BUSY, 1 } }, 0xe, .counter0 = 0x0111 },
-	{ NOT_EMPTY, { { RIG_READ_BUSY, 1 } }, 0xe, .counter0 = 0x0136 },
-	{ NOT_EMPTY, { { RIG_MISS_BUSY, 1 } }, 0xe, .counter0 = 0x0336 },
-	{ NOT_EMPTY, { { RIG_REQUEST_BUSY, 1 } }, 0xe, .counter0 = 0x0836 },
+	QUEUE_EVENTS(INGRESS, 0x0111, 0x0113, 0x3),
+	QUEUE_EVENTS(READ, 0x0136, 0x0135, 0x3, DATA_READS),
+	QUEUE_EVENTS(MISS, 0x0336, 0x0335, 0x3, DATA_READS),
+	QUEUE_EVENTS(REQUEST, 0x0836, 0x0835, 0x3),
 	{}
 };
 
@@ -210,7 +143,7 @@ static bool has_cbo(const struct unit *slice)
 }
 
 static const struct box_spec cbo = {
-	UNCORE_BOX,
+	UNCORE_BOX(FREEZE),
 	.scope = RIG_SLICE,
 	.present = has_cbo,
 	.stride = 0x20,
@@ -224,7 +157,7 @@ static const struct box_spec cbo = {
 };
 
 static const struct box_spec pcu = {
-	UNCORE_BOX,
+	UNCORE_BOX(FREEZE),
 	.scope = RIG_DIE,
 	.width = 48,
 	.box_control = 0xc24,

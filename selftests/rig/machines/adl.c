@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Alder Lake: cores 0 and 1 are P-cores and the rest E-cores, each kind with
+ * its own counters, top-down events and width.
+ */
+#include "intel.h"
+
+#define NAME		"12th Gen Intel(R) Core(TM) i7-12700"
+#define MHZ		2100
+#define ENERGY_SHIFT	14
+#define MCHBAR		0xfedc0000
+/* The firmware needs QEMU's own bridge at 0.0. The driver goes by the id. */
+#define HOST_BRIDGE	PCI_AT(4, 0)
+
+/* Slots are in units of an E-core's width, and a P-core has more of them. */
+#define WIDTH		5
+#define P_CORE_WIDTH	6.0
+
+static bool is_p_core(const struct unit *cpu)
+{
+	return cpu->parent->index < 2;
+}
+
+static bool is_e_core(const struct unit *cpu)
+{
+	return !is_p_core(cpu);
+}
+
+static double rate_factor(const struct unit *unit, enum rig_quantity id)
+{
+	return id == RIG_SLOTS && is_p_core(unit) ? P_CORE_WIDTH / WIDTH : 1;
+}
+
+/* Leaf 0xa has the counters that both kinds have. */
+static const struct cpuid_patch cpuid[] = {
+	INTEL_CPUID(5, 6, 3),
+	{ 7, EDX, .set = BIT(15), .subleaf = 1 },
+	{ 0x1a, EAX, .set = 0x40000001, .present = is_p_core },
+	{ 0x1a, EAX, .set = 0x20000001, .present = is_e_core },
+	{}
+};
+
+#define LINES(controller, offset, quantity)				\
+	{ REG_COUNTER, RIG_DIE, MCHBAR + 0x10000 * (controller) + (offset),\
+	  { { RIG_##quantity, 1.0 / 64, (controller) + 1 } }, 64,	\
+	  .space = SPACE_MMIO, .size = 8 }
+
+static const struct register_spec registers[] = {
+	INTEL_REGISTERS(MHZ, ENERGY_SHIFT),
+	TICKS(CORE, 0x660, CORE_C1),
+	TICKS(CORE, 0x3fe, CORE_C7),
+	TICKS(DIE, 0x3f8, PKG_C3),
+	TICKS(DIE, 0x630, PKG_C8),
+	TICKS(DIE, 0x632, PKG_C10),
+	ENERGY(DIE, 0x639, CORE_JOULES, ENERGY_SHIFT),
+	CONSTANT(0x619, 0),		/* this board does not meter DRAM */
+	CONSTANT(0x396, 2),		/* CBos, which are not modelled */
+
+	{ REG_CONSTANT, RIG_DIE, HOST_BRIDGE + 0x48, .space = SPACE_PCI_ROOT,
+	  .value = MCHBAR | 1 },
+	LINES(0, 0xd858, READ_BYTES),
+	LINES(0, 0xd8a0, WRITE_BYTES),
+	LINES(1, 0xd858, READ_BYTES),
+	LINES(1, 0xd8a0, WRITE_BYTES),
+	{}
+};
+
+static const struct pci_function pci[] = {
+	{ HOST_BRIDGE, 0x4668, .space = SPACE_PCI_ROOT },
+	{}
+};
+
+static const struct range mmio[] = {
+	{ MCHBAR, MCHBAR + 0x1ffff },
+	{}
+};
+
+/* The front end's event includes the uops that it dropped. */
+static const struct event p_core_events[] = {
+	INTEL_ARCHITECTURAL_EVENTS,
+	INTEL_LOAD_EVENTS,
+	{ 0x01a4, { { RIG_SLOTS, WIDTH } } },
+	{ 0x02c2, { { RIG_RETIRING, WIDTH } } },
+	{ 0x019c, { { RIG_FRONTEND_BOUND, WIDTH + 0.5 } } },
+	{ 0x10ad, { { RIG_FRONTEND_BOUND, 0.5 } } },
+	{ 0x02a4, { INTEL_BACKEND_BOUND(WIDTH) } },
+	{}
+};
+
+static const struct box_spec p_core = {
+	INTEL_CORE_PMU,
+	.present = is_p_core,
+	.counters = 8,
+	.events = p_core_events,
+	.fixed = { INTEL_FIXED_COUNTERS, { RIG_SLOTS, WIDTH } },
+};
+
+static const struct event e_core_events[] = {
+	INTEL_ARCHITECTURAL_EVENTS,
+	{ 0x02d1, { { RIG_L2_HITS, 1 } } },
+	{ 0x10d1, { { RIG_L2_MISSES, 1 } } },
+	{ 0x00c2, { { RIG_RETIRING, WIDTH } } },
+	{ 0x0071, { { RIG_FRONTEND_BOUND, WIDTH } } },
+	{ 0x0073, { { RIG_BAD_SPECULATION, WIDTH } } },
+	{ 0x0074, { INTEL_BACKEND_BOUND(WIDTH) } },
+	{}
+};
+
+static const struct box_spec e_core = {
+	INTEL_CORE_PMU,
+	.present = is_e_core,
+	.counters = 6,
+	.events = e_core_events,
+	.fixed = { INTEL_FIXED_COUNTERS },
+};
+
+static const struct box_spec *const boxes[] = { &p_core, &e_core, NULL };
+
+const struct machine machine = {
+	.cpu = "SandyBridge,model=151,stepping=2,level=32,-hypervisor,model-id="
+	       NAME,
+	.smp = "4,cores=4,threads=1",
+	.mhz = MHZ,
+	.channels = 2,
+	.cpuid = cpuid,
+	.registers = registers,
+	.boxes = boxes,
+	.pci = pci,
+	.mmio = mmio,
+	.rate_factor = rate_factor,
+};

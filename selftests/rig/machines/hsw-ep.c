@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Haswell-EP: DRAM energy has a unit of its own, and each of the two memory
+ * controllers has only the first two of its four channels.
+ */
+#include "xeon.h"
+
+#define NAME		"Intel(R) Xeon(R) CPU E5-2680 v3 @ 2.50GHz"
+#define MHZ		2500
+#define UBOX		PCI_AT(16, 5)
+
+static const struct cpuid_patch cpuid[] = {
+	INTEL_CPUID(3, 4, 3),
+	{}
+};
+
+static const struct register_spec registers[] = {
+	INTEL_REGISTERS(MHZ, 14),
+	TICKS(CORE, 0x3fc, CORE_C3),
+	TICKS(CORE, 0x3fe, CORE_C7),
+	TICKS(DIE, 0x3f8, PKG_C3),
+	TICKS(DIE, 0x3fa, PKG_C7),
+	ENERGY(DIE, 0x619, DRAM_JOULES, 16),
+	CONSTANT(0x639, 0),		/* the cores are not metered */
+	STORAGE(DIE, 0x720),		/* box controls of the ring's bridges */
+	STORAGE(DIE, 0x72a),
+	STORAGE(DIE, 0x734),
+	STORAGE(DIE, 0x73e),
+	NODE_REGISTERS(UBOX + 0x40, UBOX + 0x54),
+	{}
+};
+
+static const struct pci_function pci[] = {
+	{ PCI_AT(8, 0), 0x2f80 },	/* QPI link 0 */
+	{ PCI_AT(8, 2), 0x2f32 },
+	{ PCI_AT(9, 0), 0x2f90 },	/* QPI link 1 */
+	{ PCI_AT(9, 2), 0x2f33 },
+	{ PCI_AT(16, 0), 0x2f1d },
+	{ UBOX, 0x2f1e },
+	{ PCI_AT(20, 0), 0x2fb0 },	/* memory channels 0 and 1 */
+	{ PCI_AT(20, 1), 0x2fb1 },
+	{ PCI_AT(23, 0), 0x2fd0 },	/* 4 and 5 */
+	{ PCI_AT(23, 1), 0x2fd1 },
+	{}
+};
+
+static const struct event core_events[] = {
+	INTEL_ARCHITECTURAL_EVENTS,
+	{ 0xff24, { { RIG_L2_HITS, 1 }, { RIG_L2_MISSES, 1 } } },
+	{ 0x3f24, { { RIG_L2_MISSES, 1 } } },
+	INTEL_UOP_EVENTS(0x0100030d),
+	{}
+};
+
+static const struct box_spec core = {
+	INTEL_CORE_PMU,
+	.counters = 4,
+	.events = core_events,
+	.fixed = { INTEL_FIXED_COUNTERS },
+};
+
+static const struct event imc_events[] = {
+	CAS_EVENTS(0x0304, 0x0c04),
+	{}
+};
+
+static bool has_channel(const struct unit *channel)
+{
+	return channel->nth % 4 < 2;
+}
+
+static const struct box_spec imc = {
+	PCI_BOX(BIT(8)),
+	.scope = RIG_CHANNEL,
+	.present = has_channel,
+	.bases = { PCI_AT(20, 0), PCI_AT(20, 1),
+		   [4] = PCI_AT(23, 0), PCI_AT(23, 1) },
+	.clock_control = 0xf0,
+	.clock_counter = 0xd0,
+	.clock = RIG_CHANNEL_CLOCKS,
+	.events = imc_events,
+};
+
+/* No event is known to count incoming data. */
+static const struct event qpi_events[] = {
+	{ 0x0014, { { RIG_LINK_CLOCKS, 1 } } },
+	{ 0x0200, { { RIG_LINK_OUT_BYTES, 1.0 / 8 } } },
+	{ 0x0400, { { RIG_LINK_OVERHEAD_BYTES, 1.0 / 8 } } },
+	{ 0x0600, { { RIG_LINK_OUT_BYTES, 1.0 / 8 },
+		    { RIG_LINK_OVERHEAD_BYTES, 1.0 / 8 } } },
+	{}
+};
+
+static const struct box_spec qpi = {
+	PCI_BOX(BIT(8)),
+	.scope = RIG_LINK,
+	.bases = { PCI_AT(8, 2), PCI_AT(9, 2) },
+	.clock = RIG_LINK_CLOCKS,
+	.events = qpi_events,
+};
+
+#define DATA_READS	.filter_mask = 0xfffULL << 52, .filter = 0x182ULL << 52
+
+static const struct event cbo_events[] = {
+	{ 0x0000, { { RIG_SLICE_CLOCKS, 1 } } },
+	LOOKUP_EVENTS(0xf, 0xfe0000, 0xfc0000, 0x020000),
+	{ 0x0137, { { RIG_SLICE_WRITEBACKS, 1 } } },
+	{ 0x1605, { { RIG_SLICE_BOUNCES, 1 } } },
+	RING_EVENTS(0xf),
+	QUEUE_EVENTS(INGRESS, 0x0111, 0x0113, 0xf),
+	QUEUE_EVENTS(READ, 0x0136, 0x0135, 0xf, DATA_READS),
+	QUEUE_EVENTS(MISS, 0x0336, 0x0335, 0xf, DATA_READS),
+	QUEUE_EVENTS(REQUEST, 0x0836, 0x0835, 0xf),
+	{}
+};
+
+static const struct box_spec cbo = {
+	SLICE_BOX(0xffa4ffff),
+	.stride = 0x10,
+	.events = cbo_events,
+};
+
+static const struct box_spec pcu = { POWER_BOX };
+
+static const struct box_spec *const boxes[] = {
+	&core, &imc, &qpi, &cbo, &pcu, NULL
+};
+
+static double rate_factor(const struct unit *unit, enum rig_quantity id)
+{
+	return unit->scope != RIG_CHANNEL || has_channel(unit);
+}
+
+const struct machine machine = {
+	.cpu = "SandyBridge,model=63,stepping=2,-hypervisor,model-id=" NAME,
+	.smp = "4,sockets=2,cores=2,threads=1",
+	.cmdline = "pci=lastbus=255",
+	.mhz = MHZ,
+	.channels = 6,
+	.links = 2,
+	.cpuid = cpuid,
+	.registers = registers,
+	.boxes = boxes,
+	.pci = pci,
+	.rate_factor = rate_factor,
+};

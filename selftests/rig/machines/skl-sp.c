@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Skylake-SP: 6 memory channels, 3 UPI links, and CHAs on a mesh. With dies=2
+ * in its topology it is a Cascade Lake-AP, which has the same model number.
+ */
+#include "xeon.h"
+
+#define NAME		"Intel(R) Xeon(R) Gold 6130 CPU @ 2.10GHz"
+#define MHZ		2100
+#define CHAS		3
+#define UBOX		PCI_AT(8, 0)
+#define CAPABILITIES	PCI_AT(30, 3)
+
+static const struct cpuid_patch cpuid[] = {
+	INTEL_CPUID(4, 4, 3),
+	{}
+};
+
+static const struct register_spec registers[] = {
+	INTEL_REGISTERS(MHZ, 14),
+	ENERGY(DIE, 0x619, DRAM_JOULES, 16),
+	/* A client's idle states and its cores' energy read zero. */
+	CONSTANT(0x3fc, 0),
+	CONSTANT(0x3fe, 0),
+	CONSTANT(0x3f8, 0),
+	CONSTANT(0x3fa, 0),
+	CONSTANT(0x639, 0),
+	NODE_REGISTERS(UBOX + 0xc0, UBOX + 0xd4),
+	PCI_CONSTANT(CAPABILITIES + 0x9c, BIT(CHAS) - 1),
+	{}
+};
+
+/* A function is found only if its device has a function 0. */
+static const struct pci_function pci[] = {
+	{ UBOX, 0x2014 },
+	{ PCI_AT(10, 0), 0x2040 },	/* memory controller 0 */
+	{ PCI_AT(10, 2), 0x2042 },
+	{ PCI_AT(10, 6), 0x2046 },
+	{ PCI_AT(11, 0), 0x2048 },
+	{ PCI_AT(11, 2), 0x204a },
+	{ PCI_AT(12, 0), 0x2040 },	/* memory controller 1 */
+	{ PCI_AT(12, 2), 0x2042 },
+	{ PCI_AT(12, 6), 0x2046 },
+	{ PCI_AT(13, 0), 0x2048 },
+	{ PCI_AT(13, 2), 0x204a },
+	{ PCI_AT(14, 0), 0x2058 },	/* links */
+	{ PCI_AT(15, 0), 0x2058 },
+	{ PCI_AT(16, 0), 0x2058 },
+	{ PCI_AT(30, 0), 0x2080 },
+	{ CAPABILITIES, 0x2083 },
+	{}
+};
+
+static const struct event core_events[] = {
+	INTEL_ARCHITECTURAL_EVENTS,
+	INTEL_LOAD_EVENTS,
+	INTEL_UOP_EVENTS(0x010d),
+	{}
+};
+
+static const struct box_spec core = {
+	INTEL_CORE_PMU,
+	.counters = 4,
+	.events = core_events,
+	.fixed = { INTEL_FIXED_COUNTERS },
+};
+
+static const struct event imc_events[] = {
+	CAS_EVENTS(0x0304, 0x0c04),
+	{}
+};
+
+static const struct box_spec imc = {
+	PCI_BOX(BIT(8)),
+	.scope = RIG_CHANNEL,
+	.bases = { PCI_AT(10, 2), PCI_AT(10, 6), PCI_AT(11, 2),
+		   PCI_AT(12, 2), PCI_AT(12, 6), PCI_AT(13, 2) },
+	.clock_control = 0xf0,
+	.clock_counter = 0xd0,
+	.clock = RIG_CHANNEL_CLOCKS,
+	.events = imc_events,
+};
+
+static const struct event upi_events[] = {
+	UPI_EVENTS,
+	{}
+};
+
+static const struct box_spec upi = {
+	UPI_BOX,
+	.bases = { PCI_AT(14, 0), PCI_AT(15, 0), PCI_AT(16, 0) },
+	.box_control = 0x378,
+	.counter = 0x318,
+	.events = upi_events,
+};
+
+/* Local and remote, near memory and not, and then an opcode or all of them */
+#define REQUESTS(bits)	.filter_mask = ~0ULL << 32, .filter = (bits) << 32
+#define DATA_READS	REQUESTS(0x33ULL | 0x202 << 9)
+#define ANY_OPCODE	REQUESTS(0x33ULL | BIT(3))
+
+static const struct event cha_events[] = {
+	{ 0x0000, { { RIG_SLICE_CLOCKS, 1 } } },
+	LOOKUP_EVENTS(0xf, 0x7fe0000, 0x1e00000, 0x020000),
+	{ 0x0137, { { RIG_SLICE_WRITEBACKS, 1 } } },
+	MESH_BOUNCE_EVENTS(0xa0, 0xa1),
+	QUEUE_EVENTS(INGRESS, 0x0111, 0x0113, 0xf),
+	QUEUE_EVENTS(READ, 0x3136, 0x3135, 0xf, DATA_READS),
+	QUEUE_EVENTS(MISS, 0x2136, 0x2135, 0xf, DATA_READS),
+	QUEUE_EVENTS(REQUEST, 0x3136, 0x3135, 0xf, ANY_OPCODE),
+	{}
+};
+
+static const struct box_spec cha = {
+	SLICE_BOX(0xffa4ffff),
+	.stride = 0x10,
+	.events = cha_events,
+};
+
+static const struct box_spec pcu = { POWER_BOX };
+
+static const struct box_spec *const boxes[] = {
+	&core, &imc, &upi, &cha, &pcu, NULL
+};
+
+const struct machine machine = {
+	.cpu = "SandyBridge,model=85,stepping=4,-hypervisor,model-id=" NAME,
+	.smp = "4,sockets=2,cores=1,threads=2",
+	.cmdline = "pci=lastbus=255",
+	.mhz = MHZ,
+	.channels = 6,
+	.links = 3,
+	.slices = CHAS,
+	.cpuid = cpuid,
+	.registers = registers,
+	.boxes = boxes,
+	.pci = pci,
+};

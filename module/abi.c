@@ -90,6 +90,8 @@ SIZE(pcm_tick_record, 24);
 AT(pcm_tick_record, tick, 8);
 AT(pcm_tick_record, cost_ns, 16);
 
-static_assert(PCM_IOC_START == 0xc200bc40);
+/* For clang, _IOWR() is constant enough for an enum, but not for an assert. */
+enum { IOC_START = PCM_IOC_START };
+static_assert(IOC_START == 0xc200bc40);
 static_assert(PCM_IOC_STOP == 0xbc41);
 static_assert(PCM_SAMPLE_SIZE(PCM_MAX_COUNTERS) <= PCM_MAX_RECORD);

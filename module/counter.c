@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Claims, shares and releases counters. */
+#include <linux/ktime.h>
 #include <linux/slab.h>
-#include <linux/timekeeping.h>
 
 #include "control.h"
 #include "counter.h"

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Starts, extends and stops samplers. */
 #include <linux/delay.h>
+#include <linux/ktime.h>
 #include <linux/mm.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
-#include <linux/timekeeping.h>
 
 #include "lock.h"
 #include "plan.h"

@@ -3,9 +3,9 @@
  * Merges the rings of a sampler's taps into one stream, in order of ticks. Each
  * tap says which tick it will sample next, so all before the least are complete.
  */
+#include <linux/ktime.h>
 #include <linux/mm.h>
 #include <linux/slab.h>
-#include <linux/timekeeping.h>
 
 #include "stream.h"
 

@@ -3,10 +3,10 @@
  * Keeps a directory for each instance, and a file for each of its metrics. A
  * file that both the old and the new settings have never goes away.
  */
+#include <linux/ktime.h>
 #include <linux/overflow.h>
 #include <linux/slab.h>
 #include <linux/sysfs.h>
-#include <linux/timekeeping.h>
 
 #include "access.h"
 #include "compat.h"

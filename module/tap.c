@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The life of a tap, and what is done to it while no timer serves it. */
+#include <linux/ktime.h>
 #include <linux/mm.h>
 #include <linux/overflow.h>
 #include <linux/slab.h>
-#include <linux/timekeeping.h>
 
 #include "tap.h"
 #include "unit.h"

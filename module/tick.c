@@ -4,9 +4,9 @@
  * It takes no lock, allocates nothing and wakes no one: readers time themselves.
  */
 #include <linux/delay.h>
+#include <linux/ktime.h>
 #include <linux/log2.h>
 #include <linux/percpu.h>
-#include <linux/timekeeping.h>
 
 #include "compat.h"
 #include "sampler.h"

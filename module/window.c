@@ -8,7 +8,7 @@
 
 #define ATTEMPTS	3
 
-#define for_each_member(member, view, count)				\
+#define for_each_in_view(member, view, count)				\
 	for ((member) = (view)->members;				\
 	     (member) < (view)->members + (count); (member)++)
 
@@ -73,7 +73,7 @@ static unsigned int keep_live(struct pcm_view *view, unsigned int count)
 	struct pcm_view_node **member;
 	unsigned int live = 0;
 
-	for_each_member(member, view, count)
+	for_each_in_view(member, view, count)
 		if (find_own_window(*member))
 			view->members[live++] = *member;
 	return live;
@@ -93,7 +93,7 @@ static bool rewind_to_common(struct pcm_view *view, unsigned int count,
 
 	do {
 		agreed = true;
-		for_each_member(entry, view, count) {
+		for_each_in_view(entry, view, count) {
 			s64 own;
 
 			member = *entry;
@@ -111,11 +111,11 @@ static bool find_common_window(struct pcm_view *view, unsigned int count)
 {
 	struct pcm_view_node **member, *first = view->members[0];
 
-	for_each_member(member, view, count)
+	for_each_in_view(member, view, count)
 		(*member)->start = (*member)->end;
 	if (!rewind_to_common(view, count, tick_at(first, first->end)))
 		return false;
-	for_each_member(member, view, count)
+	for_each_in_view(member, view, count)
 		(*member)->end = (*member)->start;
 	return rewind_to_common(view, count, tick_at(first, first->end) - 1);
 }
@@ -158,7 +158,7 @@ static bool load_aligned(struct pcm_view *view, unsigned int count,
 
 	if (!count || !find_common_window(view, count))
 		return false;
-	for_each_member(member, view, count) {
+	for_each_in_view(member, view, count) {
 		if (!load_member(*member, &window->tick))
 			return false;
 		sum += (*member)->node.window_ns;
@@ -188,7 +188,7 @@ static void load_unaligned(struct pcm_view *view, unsigned int count,
 	bool live;
 	s64 tick;
 
-	for_each_member(member, view, count) {
+	for_each_in_view(member, view, count) {
 		do {
 			live = find_own_window(*member);
 		} while (live && !load_member(*member, &tick));
@@ -198,7 +198,7 @@ static void load_unaligned(struct pcm_view *view, unsigned int count,
 			window->tick = tick;
 		}
 	}
-	for_each_member(member, view, count)
+	for_each_in_view(member, view, count)
 		stretch(&(*member)->node, window->ns);
 }
 
@@ -225,7 +225,7 @@ void pcm_view_load_totals(struct pcm_view *view, struct pcm_view_node *top,
 	unsigned int i, count = gather_members(view, &top->node);
 	struct pcm_view_node **member;
 
-	for_each_member(member, view, count) {
+	for_each_in_view(member, view, count) {
 		const struct pcm_tap *tap = (*member)->tap;
 		const struct pcm_snapshot *latest;
 

@@ -156,6 +156,14 @@ static void add_perf_row(struct peer_report *report, const struct row *row,
 	}
 }
 
+static bool is_first_use(const struct peer_event *events,
+			 const struct peer_event *event)
+{
+	while (strcmp(events->event, event->event) != 0)
+		events++;
+	return events == event;
+}
+
 struct peer_report *peer_perf_stat(const struct peer_event *events,
 				   unsigned int seconds)
 {
@@ -170,7 +178,8 @@ struct peer_report *peer_perf_stat(const struct peer_event *events,
 		err(1, "open_memstream");
 	fputs("perf stat -a -A -x ';' --log-fd 1", text);
 	for (const struct peer_event *each = events; each->event; each++)
-		fprintf(text, " -e '%s'", each->event);
+		if (is_first_use(events, each))
+			fprintf(text, " -e '%s'", each->event);
 	fprintf(text, " sleep %u", seconds);
 	fclose(text);
 

@@ -84,7 +84,7 @@ void expect_fault(struct expectation *all, const char *format, ...)
 void judge_span(struct expectation *all, const struct cell *cell, double value,
 		const struct span *span);
 void judge_window(struct expectation *all, struct cell *cell, double value,
-		  const struct span *span);
+		  const struct span *span, int64_t interval);
 void judge_status(struct expectation *all, const char *instance,
 		  const char *status, int64_t window);
 unsigned int judge_verdict(struct expectation *all, const char *what,

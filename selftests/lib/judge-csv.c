@@ -84,7 +84,8 @@ static void judge_row(struct table *table, struct row *row, char **fields,
 				     row->instance, table->names[i]);
 		if (cell && (whole || cell->flags & CELL_COARSE))
 			judge_window(table->all, cell,
-				     *fields[i] ? atof(fields[i]) : NAN, &span);
+				     *fields[i] ? atof(fields[i]) : NAN, &span,
+				     table->interval);
 	}
 }
 

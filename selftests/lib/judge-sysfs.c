@@ -80,7 +80,7 @@ static void read_window(struct survey *survey, struct cell *cell)
 	else
 		judge_window(survey->all, cell, value, &(struct span) {
 			tick - (int64_t)window, tick, 0, survey->skew
-		});
+		}, survey->interval);
 }
 
 static void read_total(struct survey *survey, const struct cell *cell)

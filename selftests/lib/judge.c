@@ -50,7 +50,7 @@ static int64_t stretch_of(const struct cell *cell, const struct span *span)
 	if (!(cell->flags & CELL_COUNT) || scope == RIG_CHANNEL ||
 	    scope == RIG_LINK)
 		return 0;
-	return (span->early + span->late) / 8;
+	return (span->early + span->late) / 4;
 }
 
 /* The nearest to the value that the truth comes, wherever the window lies. */
@@ -100,14 +100,14 @@ void judge_span(struct expectation *all, const struct cell *cell, double value,
 }
 
 void judge_window(struct expectation *all, struct cell *cell, double value,
-		  const struct span *span)
+		  const struct span *span, int64_t interval)
 {
 	int64_t length = span->end - span->start;
 	double weight = cell->flags & CELL_COUNT ? 1 : (double)length / SEC;
 
 	cell->windows++;
 	if (!(cell->flags & CELL_COARSE) || cell->flags & CELL_UNJUDGED ||
-	    length > SEC * 9 / 10) {
+	    interval >= SEC) {
 		judge_span(all, cell, value, span);
 		return;
 	}

@@ -126,7 +126,7 @@ static void halt_locally(void *data)
 	/* Keep what it has counted since the last tick. */
 	if (counter->reading.status <= PCM_STATUS_ESTIMATED)
 		pcm_counters_read(&counter, 1, ktime_get_ns(), &last);
-	counter->reading.status = halt->status;
+	pcm_counter_break(counter, halt->status);
 	counter->event = NULL;
 	counter->lost = false;
 }

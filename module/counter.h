@@ -58,6 +58,7 @@ struct pcm_rotation {
  * @raw: the register or the event's count at @read_ns
  * @read_ns: when it was last read
  * @mask: the bits of @raw that count
+ * @safe_delta: any smaller delta is plausible; 0 until there is a baseline
  * @audit_ns: when its control register is next read back
  * @event: NULL for an MSR, or while it is not armed
  * @max_per_us: a faster change is a misreading
@@ -79,6 +80,7 @@ struct pcm_counter {
 	u64 raw;
 	u64 read_ns;
 	u64 mask;
+	u64 safe_delta;
 	u64 audit_ns;
 	struct perf_event *event;
 	u32 max_per_us;
@@ -98,6 +100,14 @@ struct pcm_counter {
 static inline bool pcm_counter_is_event(const struct pcm_counter *counter)
 {
 	return counter->spec.source == PCM_SOURCE_EVENT;
+}
+
+/* The next good read will only take a baseline. */
+static inline void pcm_counter_break(struct pcm_counter *counter,
+				     enum pcm_status status)
+{
+	counter->reading.status = status;
+	counter->safe_delta = 0;
 }
 
 static inline bool pcm_is_gauge(unsigned int quantity)

@@ -28,34 +28,49 @@
 
 #define ROTATION_STALE_NS	NSEC_PER_SEC
 
-static __always_inline bool is_plausible(const struct pcm_counter *counter,
-					 u64 raw, u64 now)
+static u64 plausible_delta(const struct pcm_counter *counter, u64 ns)
 {
-	u64 about_us = (now - counter->read_ns + READ_DELAY_NS) >> 10;
+	u64 about_us = (ns + READ_DELAY_NS) >> 10;
 
+	return about_us * counter->max_per_us;
+}
+
+static bool is_plausible(const struct pcm_counter *counter, u64 raw, u64 now)
+{
 	return pcm_wrapped_delta(counter->raw, raw, counter->mask) <=
-	       about_us * counter->max_per_us;
+	       plausible_delta(counter, now - counter->read_ns);
+}
+
+static noinline void account_with_care(struct pcm_counter *counter, u64 raw,
+				       u64 now)
+{
+	struct pcm_reading *reading = &counter->reading;
+
+	if (reading->status == PCM_STATUS_OK && is_plausible(counter, raw, now))
+		reading->total += pcm_wrapped_delta(counter->raw, raw,
+						    counter->mask);
+	else
+		reading->breaks++;
+	reading->status = PCM_STATUS_OK;
+	counter->safe_delta = plausible_delta(counter, 0);
 }
 
 static __always_inline void account(struct pcm_counter *counter, u64 raw,
 				    u64 now)
 {
-	struct pcm_reading *reading = &counter->reading;
+	u64 delta = pcm_wrapped_delta(counter->raw, raw, counter->mask);
 
-	if (likely(reading->status == PCM_STATUS_OK &&
-		   is_plausible(counter, raw, now))) {
-		reading->total += pcm_wrapped_delta(counter->raw, raw,
-						    counter->mask);
-	} else {
-		reading->status = PCM_STATUS_OK;
-		reading->breaks++;
-	}
+	if (likely(delta < counter->safe_delta))
+		counter->reading.total += delta;
+	else
+		account_with_care(counter, raw, now);
 	counter->raw = raw;
 }
 
 static noinline void lose_event(struct pcm_counter *counter)
 {
-	counter->reading.status = PCM_STATUS_TAKEN;
+	pcm_counter_break(counter, PCM_STATUS_TAKEN);
+	counter->audit_ns = 0;
 	if (!counter->lost) {
 		WRITE_ONCE(counter->lost, true);
 		pcm_repair_counters();
@@ -77,7 +92,7 @@ static __always_inline bool passes_audit(struct pcm_counter *counter, u64 now)
 	if (likely(now < counter->audit_ns))
 		return true;
 	counter->audit_ns = now + AUDIT_PERIOD_NS;
-	return pcm_control_is_intact(counter);
+	return !counter->lost && pcm_control_is_intact(counter);
 }
 
 static __always_inline struct perf_event *
@@ -88,8 +103,7 @@ running_event(struct pcm_counter *counter, u64 now)
 
 	if (unlikely(!event))
 		return NULL;
-	if (likely(!counter->lost && runs_here(event) &&
-		   passes_audit(counter, now)))
+	if (likely(runs_here(event) && passes_audit(counter, now)))
 		return event;
 	lose_event(counter);
 	return NULL;
@@ -123,7 +137,7 @@ static noinline void read_uncore(struct pcm_counter *counter, u64 now)
 		/* A device that does not answer reads as all ones. */
 		if (first == hardware && (u32)hardware == U32_MAX &&
 		    !(hardware & (hardware + 1))) {
-			counter->reading.status = PCM_STATUS_FAULTY;
+			pcm_counter_break(counter, PCM_STATUS_FAULTY);
 			return;
 		}
 	}
@@ -226,7 +240,7 @@ static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
 
 	if (counter->method == PCM_READ_MSR) {
 		if (unlikely(rdmsrq_safe(counter->spec.config[0], &raw)))
-			counter->reading.status = PCM_STATUS_FAULTY;
+			pcm_counter_break(counter, PCM_STATUS_FAULTY);
 		else
 			account(counter, raw, now);
 	} else if (counter->method == PCM_READ_CORE) {

@@ -10,7 +10,7 @@
 #include "stream.h"
 
 /* A reader is woken about this often, however short its interval. */
-#define BATCH_NS	(20 * NSEC_PER_MSEC)
+#define BATCH_NS	(50 * NSEC_PER_MSEC)
 /* How long after a grid point its snapshots have usually been taken */
 #define SETTLE_NS	(250 * NSEC_PER_USEC)
 

@@ -57,7 +57,7 @@ enum pcm_request {
  * @due_ns: the time of @next_tick
  * @next_tick: no later snapshot will be for an earlier tick; or PCM_TAP_PAUSED
  * @head: snapshots written so far
- * @cost_ns: time spent in reading its unit for it
+ * @cost_ns: time spent in reading its unit for it, up to the tick before
  * @skipped: ticks that it has not sampled
  * @request: &enum pcm_request; the timer clears it when it is done
  * @keeps_latest: a full ring overwrites, and has no @tail

@@ -7,6 +7,7 @@
 #include <linux/ktime.h>
 #include <linux/log2.h>
 #include <linux/percpu.h>
+#include <asm/tsc.h>
 
 #include "compat.h"
 #include "sampler.h"
@@ -51,6 +52,9 @@ struct pcm_cpu {
 
 static DEFINE_PER_CPU_ALIGNED(struct pcm_cpu, pcm_cpus);
 
+#define TSC_SHIFT	20
+static u64 ns_per_tsc __read_mostly;
+
 static __always_inline void read_into(struct pcm_tap *tap,
 				      struct pcm_snapshot *snapshot, s64 tick,
 				      u64 now)
@@ -68,86 +72,108 @@ static __always_inline bool ring_has_room(const struct pcm_tap *tap)
 	       tap->head - smp_load_acquire(&tap->tail) <= tap->ring_mask;
 }
 
-static noinline void serve_request(struct pcm_tap *tap, u64 now)
+static void serve_request(struct pcm_tap *tap, u64 now)
 {
-	s64 tick = tap->sampler->request_tick;
+	s64 tick = tap->sampler->request_tick, next = tap->next_tick;
+	u8 request = tap->request;
 
-	if (tap->request == PCM_REQUEST_AIM)
-		return;
-	if (tap->request != PCM_REQUEST_SAMPLE)
+	if (request >= PCM_REQUEST_MARK)
 		read_into(tap, tap->mark, now / tap->interval_ns, now);
-	if (tap->request == PCM_REQUEST_CLOSE)
-		return;
 	/* It is a snapshot like the others if the grid has not overtaken it. */
-	if (tap->head && pcm_tap_slot(tap, tap->head - 1)->tick >= tick)
-		return;
-	read_into(tap, pcm_tap_slot(tap, tap->head), tick, now);
-	pcm_tap_publish(tap);
-}
-
-static __always_inline void serve_tap(struct pcm_tap *tap, u64 pass, u64 now)
-{
-	s64 tick = tap->next_tick;
-
-	if (unlikely(tap->request)) {
-		serve_request(tap, now);
-		return;
+	if (request != PCM_REQUEST_AIM && request != PCM_REQUEST_CLOSE &&
+	    (!tap->head || pcm_tap_slot(tap, tap->head - 1)->tick < tick)) {
+		read_into(tap, pcm_tap_slot(tap, tap->head), tick, now);
+		pcm_tap_publish(tap);
 	}
-	if (unlikely(pass < tap->due_ns)) {
-		read_into(tap, tap->spare, tick, now);
-		return;
-	}
-	if (unlikely(pass - tap->due_ns >= tap->interval_ns))
-		tick = pass / tap->interval_ns;
 
-	if (unlikely(!ring_has_room(tap))) {
-		read_into(tap, tap->spare, tick, now);
-		WRITE_ONCE(tap->skipped, tap->skipped + 1);
-		return;
-	}
-	read_into(tap, pcm_tap_slot(tap, tap->head), tick, now);
-	pcm_tap_publish(tap);
-}
-
-static noinline void finish_request(struct pcm_tap *tap, u64 now)
-{
-	s64 tick = tap->next_tick;
-
-	if (tap->request == PCM_REQUEST_OPEN)
-		tick = max_t(s64, tick, now / tap->interval_ns + 1);
-	if (tap->request == PCM_REQUEST_CLOSE)
+	if (request == PCM_REQUEST_OPEN)
+		next = max_t(s64, next, now / tap->interval_ns + 1);
+	if (request == PCM_REQUEST_CLOSE)
 		tap->wake_ns = U64_MAX;
 	else
-		pcm_tap_aim(tap, tick, now);
+		pcm_tap_aim(tap, next, now);
 	/* The mark first, for pcm_tick_request() */
 	smp_store_release(&tap->request, PCM_REQUEST_NONE);
 }
 
 /*
- * Skips to a multiple of a power of two that is long enough to pay the debt.
- * Units that are thinned by different amounts then still have ticks in common.
+ * A multiple of a power of two that is long enough to pay the debt. Units that
+ * are thinned by different amounts then still have ticks in common.
  */
-static noinline void skip_ticks(struct pcm_tap *tap, u64 paid, u64 now)
+static s64 affordable_tick(const struct pcm_tap *tap, u64 paid, u64 now)
 {
 	u64 debt = paid > now ? paid - now : 0;
 	u64 stride = roundup_pow_of_two(debt / tap->interval_ns + 1);
-	s64 tick = round_up(now / tap->interval_ns + 1, stride);
 
-	WRITE_ONCE(tap->skipped, tap->skipped + tick - tap->next_tick - 1);
-	pcm_tap_aim(tap, tick, now);
+	return round_up(now / tap->interval_ns + 1, stride);
 }
 
-static __always_inline void reschedule_tap(struct pcm_tap *tap, u64 pass,
-					   u64 paid, u64 now)
+/* All but a plain tick: requests, polls, late ticks, full rings and debts */
+static noinline void serve_irregular(struct pcm_tap *tap, u64 pass, u64 paid,
+				     u64 now)
 {
-	if (unlikely(tap->request))
-		finish_request(tap, now);
-	else if (unlikely(pass < tap->due_ns))
-		pcm_tap_aim(tap, tap->next_tick, now);
-	else if (unlikely(max(paid, now) >= tap->due_ns + tap->interval_ns))
-		skip_ticks(tap, paid, now);
-	else
-		pcm_tap_aim(tap, tap->next_tick + 1, now);
+	s64 next = tap->next_tick;
+	u64 skipped;
+
+	if (tap->request) {
+		serve_request(tap, now);
+		return;
+	}
+	if (pass < tap->due_ns) {
+		read_into(tap, tap->spare, next, now);
+		pcm_tap_aim(tap, next, now);
+		return;
+	}
+
+	next = affordable_tick(tap, paid, now);
+	skipped = next - tap->next_tick;
+	if (ring_has_room(tap)) {
+		read_into(tap, pcm_tap_slot(tap, tap->head),
+			  pass / tap->interval_ns, now);
+		pcm_tap_publish(tap);
+		skipped--;
+	} else {
+		read_into(tap, tap->spare, next, now);
+	}
+	WRITE_ONCE(tap->skipped, tap->skipped + skipped);
+	pcm_tap_aim(tap, next, now);
+}
+
+static __always_inline void serve_tap(struct pcm_tap *tap, u64 pass, u64 paid,
+				      u64 now)
+{
+	u64 following = tap->due_ns + tap->interval_ns;
+	s64 tick = tap->next_tick;
+
+	if (unlikely(tap->wake_ns != tap->due_ns || paid >= following ||
+		     now >= following || tap->interval_ns > PCM_POLL_NS ||
+		     !ring_has_room(tap))) {
+		serve_irregular(tap, pass, paid, now);
+		return;
+	}
+	tap->due_ns = following;
+	tap->wake_ns = following;
+	read_into(tap, pcm_tap_slot(tap, tap->head), tick, now);
+	pcm_tap_publish(tap);
+	/* As in pcm_tap_aim() */
+	smp_store_release(&tap->next_tick, tick + 1);
+}
+
+/* All taps that are due share one read. */
+static __always_inline void serve_unit(struct pcm_unit *unit, u64 pass,
+				       u64 paid, u64 now)
+{
+	u64 wake = U64_MAX;
+	struct pcm_tap *tap;
+
+	list_for_each_entry(tap, &unit->taps, on_unit) {
+		if (tap->wake_ns <= pass) {
+			serve_tap(tap, pass, paid, now);
+			WRITE_ONCE(tap->cost_ns, tap->cost_ns + unit->cost_ns);
+		}
+		wake = min(wake, tap->wake_ns);
+	}
+	unit->wake_ns = wake;
 }
 
 static __always_inline void charge(struct pcm_cpu *cpu, bool slow, u64 cost)
@@ -157,36 +183,20 @@ static __always_inline void charge(struct pcm_cpu *cpu, bool slow, u64 cost)
 		cpu->paid_ns[false] += cost * DEBT_FAST;
 }
 
-/* All taps that are due share one read. Returns the time afterwards. */
-static __always_inline u64 serve_unit(struct pcm_cpu *cpu,
-				      struct pcm_unit *unit, u64 pass, u64 now)
+/* Within one interrupt the TSC keeps time, at a tenth of the clock's cost. */
+static __always_inline u64 ns_since(u64 *tsc)
 {
-	u64 end, cost, wake = U64_MAX;
-	struct pcm_tap *tap;
+	u64 before = *tsc;
 
-	list_for_each_entry(tap, &unit->taps, on_unit)
-		if (tap->wake_ns <= pass)
-			serve_tap(tap, pass, now);
-
-	end = ktime_get_ns();
-	cost = min_t(u64, end - now, MAX_COST_NS);
-	charge(cpu, unit->slow, cost);
-
-	list_for_each_entry(tap, &unit->taps, on_unit) {
-		if (tap->wake_ns <= pass) {
-			WRITE_ONCE(tap->cost_ns, tap->cost_ns + cost);
-			reschedule_tap(tap, pass, cpu->paid_ns[unit->slow], end);
-		}
-		wake = min(wake, tap->wake_ns);
-	}
-	unit->wake_ns = wake;
-	return end;
+	*tsc = rdtsc_ordered();
+	return (*tsc - before) * ns_per_tsc >> TSC_SHIFT;
 }
 
 static enum hrtimer_restart pcm_tick(struct hrtimer *timer)
 {
 	struct pcm_cpu *cpu = container_of(timer, struct pcm_cpu, timer);
 	u64 start = ktime_get_ns(), now = start, wake = U64_MAX;
+	u64 tsc = rdtsc_ordered();
 	struct pcm_unit *unit;
 
 	if (cpu->unfinished < 2)
@@ -200,7 +210,7 @@ static enum hrtimer_restart pcm_tick(struct hrtimer *timer)
 	charge(cpu, false, INTERRUPT_NS);
 
 	list_for_each_entry(unit, &cpu->units, on_cpu) {
-		u64 pass = cpu->pass_ns[unit->slow];
+		u64 cost, pass = cpu->pass_ns[unit->slow];
 
 		if (unit->wake_ns <= pass) {
 			if (unlikely(now - start > SLICE_NS)) {
@@ -208,7 +218,15 @@ static enum hrtimer_restart pcm_tick(struct hrtimer *timer)
 				wake = now;
 				break;
 			}
-			now = serve_unit(cpu, unit, pass, now);
+			serve_unit(unit, pass, cpu->paid_ns[unit->slow], now);
+			cost = ns_since(&tsc);
+			now += cost;
+			if (unlikely(cost > SLICE_NS)) {
+				now = ktime_get_ns();
+				cost = min_t(u64, cost, MAX_COST_NS);
+			}
+			unit->cost_ns = cost;
+			charge(cpu, unit->slow, cost);
 		}
 		wake = min(wake, unit->wake_ns);
 	}
@@ -364,6 +382,7 @@ void pcm_tick_init(void)
 {
 	unsigned int cpu;
 
+	ns_per_tsc = ((u64)NSEC_PER_MSEC << TSC_SHIFT) / (tsc_khz ?: 1000000);
 	for_each_possible_cpu(cpu) {
 		struct pcm_cpu *state = per_cpu_ptr(&pcm_cpus, cpu);
 

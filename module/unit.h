@@ -15,6 +15,7 @@
  * @on_cpu: in that CPU's list, while it has taps
  * @taps: the samplers that it serves
  * @wake_ns: the earliest that one of them needs the timer
+ * @cost_ns: how long it took to serve the last time
  * @slow: a box; these are thinned first
  * @cpu: the reader, or PCM_NO_CPU while the unit is paused
  * @instance: what it measures
@@ -24,12 +25,13 @@
  * @users: taps, started or not
  *
  * An instance has a second unit only if a sampler excludes the first one's CPU.
- * The fields up to @wake_ns belong to the timer of @cpu.
+ * The fields up to @cost_ns belong to the timer of @cpu.
  */
 struct pcm_unit {
 	struct list_head on_cpu;
 	struct list_head taps;
 	u64 wake_ns;
+	u64 cost_ns;
 	bool slow;
 	int cpu;
 

@@ -15,9 +15,12 @@ static void need_metric(struct pcm_plan *plan, const struct pcm_metric *metric)
 	unsigned int kind, quantity;
 
 	pcm_metric_quantities(metric, used);
-	for (kind = 0; kind < PCM_NR_KINDS; kind++) {
+	for (kind = PCM_NR_KINDS; kind--;) {
 		u8 *needs = plan->needs[kind];
 
+		/* A socket sums the TSCs of its CPUs, and needs none for them. */
+		if (kind < PCM_KIND_CPU && metric->kinds & BIT(PCM_KIND_CPU))
+			used[PCM_Q_TSC] = false;
 		for (quantity = 0; quantity < PCM_NR_BUILTIN; quantity++)
 			if (used[quantity] && metric->kinds & BIT(kind))
 				needs[quantity] = max(needs[quantity], need);

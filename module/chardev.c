@@ -84,7 +84,7 @@ static int pcm_release(struct inode *inode, struct file *file)
 	return 0;
 }
 
-/* Privilege does not travel with a descriptor, in either direction. */
+/* Starting in full takes CAP_PERFMON in both the opener and the caller. */
 static int start(struct pcm_reader *reader, const struct pcm_config *config,
 		 struct pcm_error *error)
 {

@@ -40,6 +40,19 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 #define rdmsrq_safe rdmsrl_safe
 #endif
 
+/* The same without the paravirtual call, which costs more than the rest */
+static __always_inline int pcm_read_msr_inline(u32 address, u64 *value)
+{
+#ifdef HAVE_NATIVE_MSR_ERROR_ARG
+	int err;
+
+	*value = native_read_msr_safe(address, &err);
+	return err;
+#else
+	return rdmsrq_safe(address, value);
+#endif
+}
+
 #ifndef HAVE_HK_TYPE
 #ifndef HAVE_HK_FLAG
 #error "no known way to find isolated CPUs: see module/compat/hk_*.log"

@@ -11,7 +11,7 @@
 /* Several times what any hardware does */
 #define MAX_EVENTS_PER_US	1000000
 #define MAX_CLOCKS_PER_US	32000
-#define MAX_MSR32_PER_US	16
+#define MAX_MSR32_PER_US	256	/* 3.9 kW at 2^-16 J */
 
 /*
  * The narrowest uncore counters have 44 bits. A torn read makes the driver's

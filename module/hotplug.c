@@ -79,7 +79,11 @@ static int pci_changed(struct notifier_block *nb, unsigned long action,
 	if (!(begins || ends) || !may_be_uncore(to_pci_dev(dev)))
 		return NOTIFY_DONE;
 
-	pcm_lock();
+	/*
+	 * Not the hotplug lock, under which other buses' notifiers run. No unit
+	 * loses its CPU without pcm_mutex.
+	 */
+	mutex_lock(&pcm_mutex);
 	if (begins) {
 		pcm_boxes_held++;
 		list_for_each_entry(unit, &pcm_units, node)
@@ -88,7 +92,7 @@ static int pci_changed(struct notifier_block *nb, unsigned long action,
 	} else if (pcm_boxes_held) {
 		pcm_boxes_held--;
 	}
-	pcm_unlock();
+	mutex_unlock(&pcm_mutex);
 
 	if (ends)
 		pcm_repair_rescan();

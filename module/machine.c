@@ -93,6 +93,8 @@ bool pcm_msr_works(u32 address, bool never_zero, unsigned int cpu)
 
 	if (smp_call_function_single(cpu, probe_msr, &probe, true) || probe.err)
 		return false;
+	if (probe.value == U64_MAX)
+		return false;
 	return probe.value || !(never_zero || pcm_is_virtual());
 }
 

@@ -58,22 +58,22 @@ static void lend_counters(bool lend)
 {
 	struct pcm_counter *counter;
 	struct pcm_unit *unit;
-	bool unarmed = false;
 
 	pcm_lock();
 	list_for_each_entry(unit, &pcm_units, node) {
 		list_for_each_entry(counter, &unit->counters, node) {
-			counter->lent = lend && counter->event &&
-					!is_used_by_device(counter);
-			if (counter->lent)
+			if (lend && counter->event && !is_used_by_device(counter)) {
+				counter->lent = true;
 				pcm_counter_halt(counter, PCM_STATUS_TAKEN);
-			unarmed |= pcm_counter_is_event(counter) &&
-				   !counter->event;
+			} else if (!lend && counter->lent) {
+				counter->lent = false;
+				if (unit->cpu == PCM_NO_CPU ||
+				    pcm_counter_arm(counter))
+					pcm_repair_counters();
+			}
 		}
 	}
 	pcm_unlock();
-	if (unarmed && !lend)
-		pcm_repair_counters();
 }
 
 static struct pcm_sampler *try_sampler(const struct pcm_settings *wanted,

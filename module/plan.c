@@ -184,8 +184,15 @@ int pcm_plan(struct pcm_sampler *sampler, struct list_head *taps,
 	struct pcm_tap *tap;
 	int err;
 
+	list_for_each_entry(instance, &pcm_instances, node) {
+		instance->tap = NULL;
+		instance->left_out = plan ? 0 : ALL_KINDS;
+	}
+	pcm_for_each_tap(tap, sampler)
+		tap->instance->tap = tap;
 	if (!plan)
 		return -ENOMEM;
+
 	plan->sampler = sampler;
 	plan->settings = &sampler->settings;
 	plan->taps = taps;
@@ -193,18 +200,13 @@ int pcm_plan(struct pcm_sampler *sampler, struct list_head *taps,
 	plan->growing = sampler->nr_taps;
 	pcm_wish_needs(plan);
 
-	list_for_each_entry(instance, &pcm_instances, node) {
-		instance->tap = NULL;
-		instance->left_out = 0;
-	}
-	pcm_for_each_tap(tap, sampler)
-		tap->instance->tap = tap;
-
 	err = pcm_claim_branch(plan, pcm_total_instance()) ?:
 	      plan_cpus(plan) ?: pcm_plan_boxes(plan);
 	if (!err && !plan->growing)
 		err = check_events_placed(plan);
 	note_exclusions(plan);
+	if (err)
+		pcm_leave_out(pcm_total_instance(), ALL_KINDS);
 	kvfree(plan);
 	return err;
 }

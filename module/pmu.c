@@ -221,9 +221,14 @@ static int find_bus(void)
 		.disabled = 1,
 	};
 	struct perf_event *event;
+	unsigned int cpu;
 
-	event = perf_event_create_kernel_counter(&attr, raw_smp_processor_id(),
-						 NULL, NULL, NULL);
+	/* If the CPU has just gone offline, we are on another by now. */
+	do {
+		cpu = raw_smp_processor_id();
+		event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL,
+							 NULL);
+	} while (event == ERR_PTR(-ENODEV) && !cpu_active(cpu));
 	if (IS_ERR(event))
 		return PTR_ERR(event);
 	if (event->pmu->dev)

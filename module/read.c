@@ -218,12 +218,20 @@ static noinline void read_rotated(struct pcm_counter *counter, u64 now)
 	}
 }
 
-static void read_sensor(struct pcm_counter *counter)
+/* What does not answer faults, or reads as all ones. */
+static __always_inline bool read_msr(const struct pcm_counter *counter,
+				     u64 *value)
+{
+	return !pcm_read_msr_inline(counter->spec.config[0], value) &&
+	       *value != U64_MAX;
+}
+
+static __always_inline void read_sensor(struct pcm_counter *counter)
 {
 	struct pcm_reading *reading = &counter->reading;
 	u64 value;
 
-	if (rdmsrq_safe(counter->spec.config[0], &value) ||
+	if (!read_msr(counter, &value) ||
 	    (counter->spec.source == PCM_SOURCE_CORE_SENSOR &&
 	     !(value & SENSOR_VALID))) {
 		reading->status = PCM_STATUS_FAULTY;
@@ -239,7 +247,7 @@ static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
 	u64 raw;
 
 	if (counter->method == PCM_READ_MSR) {
-		if (unlikely(rdmsrq_safe(counter->spec.config[0], &raw)))
+		if (unlikely(!read_msr(counter, &raw)))
 			pcm_counter_break(counter, PCM_STATUS_FAULTY);
 		else
 			account(counter, raw, now);

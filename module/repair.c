@@ -50,6 +50,8 @@ int pcm_rescan(void)
 	if (err)
 		return err;
 	list_for_each_entry(unit, &pcm_units, node) {
+		if (unit->cpu != PCM_NO_CPU)
+			pcm_unit_review(unit);
 		if (unit->cpu != PCM_NO_CPU || is_held(unit))
 			continue;
 		err = pcm_unit_resume(unit);
@@ -106,10 +108,10 @@ static bool follow_changes(void)
 	/* Those that may claim go first, since the others share what they get. */
 	list_for_each_entry(sampler, &pcm_samplers, node)
 		if (sampler->role != PCM_ROLE_RESTRICTED)
-			complete &= pcm_sampler_grow(sampler) != -ENOMEM;
+			complete &= !pcm_sampler_grow(sampler);
 	list_for_each_entry(sampler, &pcm_samplers, node)
 		if (sampler->role == PCM_ROLE_RESTRICTED)
-			complete &= pcm_sampler_grow(sampler) != -ENOMEM;
+			complete &= !pcm_sampler_grow(sampler);
 	return complete;
 }
 

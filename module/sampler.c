@@ -64,8 +64,12 @@ static int prepare_taps(struct pcm_sampler *sampler, struct list_head *taps,
 		tap->keeps_latest = sampler->role == PCM_ROLE_SYSFS;
 		err = pcm_tap_alloc_ring(tap, sampler->ring_ticks);
 	}
-	if (err)
-		free_taps(taps);
+	if (!err)
+		return 0;
+
+	list_for_each_entry(tap, taps, node)
+		pcm_leave_out(tap->instance->parent, BIT(tap->instance->kind));
+	free_taps(taps);
 	return err;
 }
 
@@ -166,18 +170,19 @@ int pcm_sampler_grow(struct pcm_sampler *sampler)
 
 	if (sampler->stopped)
 		return 0;
+	/* If it fails, the sums that lack them are at least marked as partial. */
 	err = prepare_taps(sampler, &taps, &error);
-	if (err)
-		return err;
-
 	list_for_each_entry(tap, &taps, node) {
 		if (tap->unit) {
 			pcm_tap_open_idle(tap);
+			/* A shared counter's past is not this sampler's. */
+			pcm_tap_mark_idle(tap);
+			memcpy(tap->seen, tap->mark, tap->slot_size);
 			pcm_tap_resume(tap);
 		}
 	}
 	publish_taps(sampler, &taps);
-	return 0;
+	return err;
 }
 
 static void finish(struct pcm_sampler *sampler)
@@ -187,6 +192,9 @@ static void finish(struct pcm_sampler *sampler)
 	pcm_for_each_tap(tap, sampler) {
 		if (tap->unit)
 			pcm_tick_remove_tap(tap);
+		/* Another sampler may have been waiting for a CPU of its own. */
+		if (tap->unit && pcm_unit_has_paused_taps(tap->unit))
+			pcm_repair_rescan();
 		pcm_tap_release(tap);
 	}
 	/* The last snapshots first, for pcm_sampler_stopped() */
@@ -214,7 +222,7 @@ static void await_first_window(const struct pcm_sampler *sampler)
 	const struct pcm_tap *tap;
 
 	pcm_for_each_tap(tap, sampler)
-		while (tap->unit && tap->unit->cpu != PCM_NO_CPU &&
+		while (tap->unit && !pcm_tap_is_paused(tap) &&
 		       !tap->resumed_at && pcm_tap_head(tap) < 2)
 			usleep_range(50, 100);
 }

@@ -131,7 +131,11 @@ static __always_inline void put_deltas(struct pcm_stream *stream,
 static void put_offline(struct pcm_stream *stream, struct pcm_tap *tap)
 {
 	struct pcm_sample_record *record;
+	unsigned int i;
 
+	/* Other samplers may keep the counters running; this one has a gap. */
+	for (i = 0; i < tap->nr_columns; i++)
+		tap->seen->readings[i].breaks--;
 	record = add_sample(stream, tap, PCM_RECORD_SAMPLE, stream->tick,
 			    stream->tick * tap->interval_ns);
 	memset(record->values, 0, tap->nr_columns * sizeof(u64));
@@ -154,8 +158,8 @@ static void put_tap(struct pcm_stream *stream, struct pcm_tap *tap)
 		/* One that missed its tick is covered by the next. */
 		consume(tap);
 	}
-	if (READ_ONCE(tap->next_tick) == PCM_TAP_PAUSED && !snapshot &&
-	    tap->tail && tap->seen->tick < stream->tick)
+	if (pcm_tap_is_paused(tap) && !peek(tap) && tap->tail &&
+	    tap->seen->tick < stream->tick)
 		put_offline(stream, tap);
 }
 

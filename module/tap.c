@@ -121,6 +121,7 @@ void pcm_tap_open_idle(struct pcm_tap *tap)
 void pcm_tap_pause(struct pcm_tap *tap)
 {
 	pcm_tap_open_idle(tap);
+	tap->wake_ns = U64_MAX;
 	/* As in pcm_tap_aim() */
 	smp_store_release(&tap->next_tick, PCM_TAP_PAUSED);
 }

@@ -70,7 +70,7 @@ enum pcm_request {
  * @spare: takes the readings that no one will see
  * @counters: one for each column, while the sampler runs
  * @tail: snapshots consumed so far
- * @seen: the stream's copy of the last snapshot that it consumed
+ * @seen: the last snapshot that the stream consumed; for sysfs, its totals' zero
  * @resumed_at: the @head from which the snapshots are current
  * @incomplete: as in &struct pcm_instance_record
  * @announced: @incomplete as the stream last gave it
@@ -136,6 +136,12 @@ static inline void pcm_tap_publish(struct pcm_tap *tap)
 	smp_store_release(&tap->head, tap->head + 1);
 	/* The index before the next overwrite, for is_intact() in window.c */
 	smp_wmb();
+}
+
+static inline bool pcm_tap_is_paused(const struct pcm_tap *tap)
+{
+	/* What was written before the pause, or before it ended, is seen too. */
+	return smp_load_acquire(&tap->next_tick) == PCM_TAP_PAUSED;
 }
 
 /* Makes the tap wait for @tick. */

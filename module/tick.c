@@ -344,8 +344,9 @@ static void request_locally(void *data)
 
 	list_for_each_entry(unit, &this_cpu_ptr(&pcm_cpus)->units, on_cpu) {
 		list_for_each_entry(tap, &unit->taps, on_unit) {
-			if (tap->sampler != samplers[0] &&
-			    tap->sampler != samplers[1])
+			if ((tap->sampler != samplers[0] &&
+			     tap->sampler != samplers[1]) ||
+			    pcm_tap_is_paused(tap))
 				continue;
 			WRITE_ONCE(tap->request, tap->sampler->request);
 			tap->wake_ns = 0;
@@ -369,7 +370,7 @@ void pcm_tick_request(struct pcm_sampler *first, struct pcm_sampler *second)
 
 	for (sampler = samplers; *sampler; sampler++) {
 		pcm_for_each_tap(tap, *sampler) {
-			if (tap->unit && tap->unit->cpu == PCM_NO_CPU)
+			if (pcm_tap_is_paused(tap))
 				pcm_tap_mark_idle(tap);
 			/* Pairs with finish_request(). */
 			while (smp_load_acquire(&tap->request))

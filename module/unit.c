@@ -115,41 +115,65 @@ void pcm_unit_put(struct pcm_unit *unit)
 	kfree(unit);
 }
 
-static bool all_samplers_allow(const struct pcm_unit *unit, unsigned int cpu)
+static bool allows(const struct pcm_tap *tap, int cpu)
+{
+	return cpu != PCM_NO_CPU &&
+	       cpumask_test_cpu(cpu, &tap->sampler->settings.cpus);
+}
+
+static unsigned int nr_allowing(const struct pcm_unit *unit, int cpu)
 {
 	const struct pcm_tap *tap;
+	unsigned int count = 0;
 
 	list_for_each_entry(tap, &unit->taps, on_unit)
-		if (!cpumask_test_cpu(cpu, &tap->sampler->settings.cpus))
-			return false;
-	return true;
+		count += allows(tap, cpu) * (tap->keeps_latest ?
+					     PCM_MAX_SAMPLERS + 1 : 1);
+	return count;
 }
 
-/* A CPU other than the present one that may read @unit, or nr_cpu_ids */
+/* Of the other CPUs, the one that sysfs and then most readers allow, if any */
 static unsigned int successor(const struct pcm_unit *unit)
 {
-	unsigned int cpu;
+	unsigned int cpu, count, best = nr_cpu_ids, most = 0;
 
-	for_each_cpu_and(cpu, unit->instance->cpus, cpu_online_mask)
-		if (cpu != unit->cpu && all_samplers_allow(unit, cpu))
-			return cpu;
-	return nr_cpu_ids;
+	for_each_cpu_and(cpu, unit->instance->cpus, cpu_online_mask) {
+		count = cpu == unit->cpu ? 0 : nr_allowing(unit, cpu);
+		if (count > most) {
+			most = count;
+			best = cpu;
+		}
+	}
+	return best;
 }
 
-/* Releases the unit's hardware. Its samplers show it as offline meanwhile. */
+/* Samplers that do not allow the new CPU show the unit as offline. */
+static void move_to(struct pcm_unit *unit, int cpu)
+{
+	struct pcm_tap *tap;
+
+	unit->cpu = cpu;
+	list_for_each_entry(tap, &unit->taps, on_unit) {
+		if (!allows(tap, cpu))
+			pcm_tap_pause(tap);
+		else if (pcm_tap_is_paused(tap))
+			pcm_tap_resume(tap);
+	}
+	if (cpu != PCM_NO_CPU)
+		pcm_tick_add_unit(unit);
+}
+
+/* Releases the unit's hardware. */
 void pcm_unit_pause(struct pcm_unit *unit)
 {
 	struct pcm_counter *counter;
-	struct pcm_tap *tap;
 
 	if (unit->cpu == PCM_NO_CPU)
 		return;
 	pcm_tick_remove_unit(unit);
 	list_for_each_entry(counter, &unit->counters, node)
 		pcm_counter_halt(counter, PCM_STATUS_OFFLINE);
-	unit->cpu = PCM_NO_CPU;
-	list_for_each_entry(tap, &unit->taps, on_unit)
-		pcm_tap_pause(tap);
+	move_to(unit, PCM_NO_CPU);
 }
 
 /*
@@ -165,27 +189,41 @@ void pcm_unit_leave_cpu(struct pcm_unit *unit)
 		return;
 	}
 	pcm_tick_remove_unit(unit);
-	unit->cpu = cpu;
-	pcm_tick_add_unit(unit);
+	move_to(unit, cpu);
+}
+
+bool pcm_unit_has_paused_taps(const struct pcm_unit *unit)
+{
+	const struct pcm_tap *tap;
+
+	list_for_each_entry(tap, &unit->taps, on_unit)
+		if (pcm_tap_is_paused(tap))
+			return true;
+	return false;
+}
+
+/* Leaves a CPU that no sampler allows, or that serves fewer than another. */
+void pcm_unit_review(struct pcm_unit *unit)
+{
+	unsigned int cpu = unit->slow ? nr_cpu_ids : successor(unit);
+	unsigned int served = nr_allowing(unit, unit->cpu);
+
+	if (!served || (cpu < nr_cpu_ids && nr_allowing(unit, cpu) > served))
+		pcm_unit_leave_cpu(unit);
 }
 
 /* Puts a paused unit back to work if it can. Its events are left unarmed. */
 int pcm_unit_resume(struct pcm_unit *unit)
 {
 	const struct pcm_counter *first;
-	struct pcm_tap *tap;
 	int cpu;
 
 	first = list_first_entry(&unit->counters, struct pcm_counter, node);
 	cpu = choose_reader(unit->instance, &first->spec, successor(unit));
 	if (cpu < 0)
 		return cpu;
-	if (!all_samplers_allow(unit, cpu))
+	if (!nr_allowing(unit, cpu))
 		return -EXDEV;
-
-	list_for_each_entry(tap, &unit->taps, on_unit)
-		pcm_tap_resume(tap);
-	unit->cpu = cpu;
-	pcm_tick_add_unit(unit);
+	move_to(unit, cpu);
 	return 0;
 }

@@ -56,6 +56,8 @@ void pcm_unit_call(struct pcm_unit *unit, smp_call_func_t func, void *data);
 
 void pcm_unit_pause(struct pcm_unit *unit);
 void pcm_unit_leave_cpu(struct pcm_unit *unit);
+bool pcm_unit_has_paused_taps(const struct pcm_unit *unit);
+void pcm_unit_review(struct pcm_unit *unit);
 int pcm_unit_resume(struct pcm_unit *unit);
 
 #endif /* PCM_UNIT_H */

@@ -51,8 +51,7 @@ static void load_nothing(struct pcm_node *node, enum pcm_status status)
 static bool find_own_window(struct pcm_view_node *member)
 {
 	const struct pcm_tap *tap = member->tap;
-	/* Pairs with pcm_tap_aim(), after pcm_tap_resume() set resumed_at. */
-	bool paused = smp_load_acquire(&tap->next_tick) == PCM_TAP_PAUSED;
+	bool paused = pcm_tap_is_paused(tap);
 	u64 resumed_at = READ_ONCE(tap->resumed_at);
 	u64 head = pcm_tap_head(tap);
 
@@ -212,9 +211,13 @@ struct pcm_window pcm_view_load_window(struct pcm_view *view,
 	for (attempt = 0; attempt < ATTEMPTS; attempt++) {
 		count = keep_live(view, count);
 		if (load_aligned(view, count, &window))
-			return window;
+			break;
 	}
-	load_unaligned(view, count, &window);
+	/* A CPU counts nothing over its core's window, which a sibling times. */
+	if (window.aligned && top->node.kind == PCM_KIND_CPU)
+		window.ns = view->members[0] == top ? top->node.window_ns : 0;
+	if (!window.aligned)
+		load_unaligned(view, count, &window);
 	return window;
 }
 
@@ -235,6 +238,7 @@ void pcm_view_load_totals(struct pcm_view *view, struct pcm_view_node *top,
 		for (i = 0; i < tap->nr_columns; i++)
 			(*member)->node.columns[i].total =
 				max_t(u64, READ_ONCE(latest->readings[i].total),
-				      tap->mark->readings[i].total);
+				      tap->mark->readings[i].total) -
+				tap->seen->readings[i].total;
 	}
 }

@@ -126,6 +126,19 @@ static void combine(struct tally *tally, pcm_u128 value)
 	}
 }
 
+/* Its sibling came online later, and the two count their slots differently. */
+static bool has_stale_slots(const struct pcm_node *cpu)
+{
+	const struct pcm_node *sibling;
+
+	if (cpu->kind != PCM_KIND_CPU || !cpu->first[PCM_Q_SLOTS] || !cpu->parent)
+		return false;
+	for (sibling = cpu->parent->child; sibling; sibling = sibling->sibling)
+		if (sibling->first[PCM_Q_SHARED_SLOTS])
+			return true;
+	return false;
+}
+
 /* A member with one bad operand is left out of both sides of a ratio. */
 static bool add_member(struct tally *tally, const struct pcm_node *node)
 {
@@ -151,8 +164,9 @@ static bool add_member(struct tally *tally, const struct pcm_node *node)
 		tally->left_out_status |= status & ~USABLE;
 		return true;
 	}
-	if (metric->flags & PCM_METRIC_STEPPED &&
-	    node->window_ns < PCM_STEPPED_WINDOW_NS)
+	if ((metric->flags & PCM_METRIC_STEPPED &&
+	     node->window_ns < PCM_STEPPED_WINDOW_NS) ||
+	    (metric->group == PCM_GROUP_TOPDOWN && has_stale_slots(node)))
 		status |= BIT(PCM_STATUS_ESTIMATED);
 
 	combine(tally, numerator);

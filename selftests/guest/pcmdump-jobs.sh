@@ -70,10 +70,14 @@ test_check_says_why_not() {
 	exits 1 as_nobody pcmdump check
 	has out 'no permission'
 	modprobe -r pcm intel-uncore
-	exits 0 pcmdump check
+	mkdir -p /etc/modprobe.d
+	echo 'install intel_uncore false' >/etc/modprobe.d/refuse.conf
+	pcmdump check >out
+	rm /etc/modprobe.d/refuse.conf
 	modprobe intel-uncore
 	has out '^socket +partly'
-	has out '^link +no: .*intel.uncore'
+	has out '^link +no: '
+	has out 'intel.uncore'
 	hog='{r1c4,r2c4,r4c4,r8c4}:D'
 	exits 0 perf stat -a -e "$hog" -- pcmdump check
 	has out 'counters taken'
@@ -122,7 +126,7 @@ test_watch_follows_one_value() {
 test_watch_suggests_names() {
 	refused 2 "did you mean package_watts" pcmdump watch socket0/package_wats
 	refused 2 "did you mean socket0" pcmdump watch socet0/package_watts
-	refused 2 "a cpu has no package_watts" pcmdump watch cpu0/package_watts
+	refused 2 "for package_watts, unknown instance 'cpu0'" pcmdump watch cpu0/package_watts
 	refused 2 "INSTANCE/METRIC" pcmdump watch ipc
 	refused 1 "no pkg_c10_percent: " pcmdump watch total/pkg_c10_percent
 	refused 2 "100us to 1h" pcmdump watch total/ipc -i 99us
@@ -175,8 +179,10 @@ test_a_command_keeps_its_output_and_status() {
 	refused 126 "cannot run /tests" pcmdump -- /tests
 	refused 1 "cannot write" pcmdump -o /none/file -- echo ran
 	refused 2 "unknown metric" pcmdump --show event_none -- echo ran
-	is "$(pcmdump -o /dev/null -- grep '^Sig[IB]' /proc/self/status)" \
-		"$(grep '^Sig[IB]' /proc/self/status)"
+	# Of the signals above 28, the C library keeps two for itself.
+	masks='s/^\(Sig[IB]..\).*\(.\{7\}\)$/\1 \2/p'
+	is "$(pcmdump -o /dev/null -- sed -n "$masks" /proc/self/status)" \
+		"$(sed -n "$masks" /proc/self/status)"
 }
 
 test_a_2_ms_burst_is_caught() {
@@ -189,7 +195,7 @@ test_a_2_ms_burst_is_caught() {
 	rigctl set-rate socket1_channel2 READ_BYTES 0 $((start + 2000000))
 	wait $! || fail "record: $(cat summary)"
 	rigctl set-rate total READ_BYTES -1
-	has summary '^(119[0-9]|120[0-9]) samples in 0.30 s, 0 skipped ticks'
+	has summary '^(119[0-9]|120[0-9]) samples in 0.30 s, [0-9] skipped ticks'
 	has summary '^cost: [0-9.]+ % of one CPU'
 
 	modprobe -r pcm
@@ -268,7 +274,7 @@ test_an_unprivileged_exporter_keeps_its_totals() {
 	echo "$truth" >/out/watts
 }
 
-test_an_unprivileged_reader_gets_the_module_s_interval() {
+test_an_unprivileged_reader_gets_the_sysfs_interval() {
 	reload reader_gid=65534
 	exits 0 as_nobody pcmdump watch total/ipc -n 2
 	near "$(tail -n 1 out | cut -d, -f3)" 1

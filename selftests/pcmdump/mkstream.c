@@ -16,6 +16,7 @@
  *	skip	socket 1's channel is sampled only on every fourth tick,
  *		and cpu0 misses the second
  *	offline	cpu1 is offline in ticks 2 and 3, and has a gap in tick 4
+ *	skew	cores are read 0.1 ms after their CPUs, from the first tick on
  *	late	socket 0 gains a second channel, in tick 2
  *	future	a later minor version: more record types, fields and kinds
  *	TYPE@OFFSET=TEXT	overwrite bytes in the first record of a type
@@ -218,6 +219,10 @@ static void write_sample(struct instance *instance, __u64 tick)
 		.skipped = opening ? 0 : tick - instance->last_tick - 1,
 		.flags = opening ? PCM_SAMPLE_FIRST : 0,
 	};
+	if (has("skew") && instance->about.kind == PCM_KIND_CORE && !opening) {
+		sample->start_ns += nth > 1 ? INTERVAL_NS / 10 : 0;
+		sample->end_ns += INTERVAL_NS / 10;
+	}
 	for (i = 0; i < nr_values && !status; i++)
 		sample->values[i] = opening ? START_TOTAL :
 					      value_of(instance, i, tick);

@@ -32,6 +32,17 @@ mem_bytes,mem_bytes_per_sec,package_joules,package_watts,event_mine
 		0.001000,1000000,ok,0.300,25.000,,1000001000000,1700000000001000000
 }
 
+# One from the rig's snb-ep for each version of the format. Never replace one.
+test_every_released_format_still_reads_the_same() {
+	local expected metrics
+
+	for expected in "$tests"/recordings/*.csv; do
+		metrics=$(sed '1!d; s/.*,status,//; s/,monotonic_ns.*//' "$expected")
+		exits 0 csv "${expected%.csv}.pcm" --per all --show "$metrics" --timestamps
+		diff "$expected" out || fail "$expected"
+	done
+}
+
 test_a_row_waits_for_all_of_its_members() {
 	mkstream 4 skip >skip.pcm
 	is "$(cells skip.pcm socket0 instructions,mem_bytes)" "\
@@ -42,6 +53,12 @@ test_a_row_waits_for_all_of_its_members() {
 		0.004000,4000000,ok,21600000,192000000
 	is "$(cells skip.pcm cpu1 c6_percent | cut -d, -f2- | uniq -c | xargs)" \
 		"4 1000000,ok,25.000"
+}
+
+test_a_cpu_has_its_own_window() {
+	mkstream 1 skew >skew.pcm
+	is "$(cells skew.pcm cpu1 cycles --timestamps | cut -d, -f2-5)" \
+		1000000,ok,1500000,1000001000000
 }
 
 test_merging_adds_counts_and_keeps_the_worst_status() {

@@ -191,31 +191,47 @@ static void load_share(const struct pcm_share *share)
 	pcm_node_set_window(&member->node, share->window_ns);
 }
 
-/* Returns false if the instance has none of the metrics. */
-static bool take_row(const struct pcm_rows *rows, struct pcm_row *row)
+/* A CPU's counts are over its own window; a sibling may time its core's. */
+static void load_row(struct pcm_row *row)
 {
-	const struct pcm_node *node = &row->instance->node;
-	const struct pcm_metric **metric = rows->metrics;
-	struct pcm_result *value = row->values;
+	const struct pcm_instance *instance = row->instance;
 	pcm_u128 windows = 0, ends = 0;
 	struct pcm_share *share;
-	bool exists = false;
 
 	for (share = row->shares; share; share = share->next_of_row) {
 		load_share(share);
+		share->nr_samples = 0;
+	}
+	row->nr_arrived = 0;
+	if (instance->node.kind == PCM_KIND_CPU && instance->node.nr_columns) {
+		row->window_ns = instance->node.window_ns;
+		row->end_ns = instance->end_ns;
+		return;
+	}
+	for (share = row->shares; share; share = share->next_of_row) {
 		windows += share->window_ns;
 		ends += share->member->end_ns;
-		share->nr_samples = 0;
 	}
 	row->window_ns = pcm_divide(windows, row->nr_members);
 	row->end_ns = pcm_divide(ends, row->nr_members);
-	row->nr_arrived = 0;
+}
 
-	row->ok = true;
-	for (; metric < rows->metrics + rows->nr_metrics; metric++, value++) {
+/* Returns false if the instance has none of the metrics. */
+static bool take_row(const struct pcm_rows *rows, struct pcm_row *row)
+{
+	const struct pcm_metric **metric = rows->metrics;
+	const struct pcm_metric **end = metric + rows->nr_metrics;
+	const struct pcm_node *node = &row->instance->node;
+	struct pcm_result *value = row->values;
+	bool exists = false;
+	u32 status = 0;
+
+	load_row(row);
+	for (; metric < end; metric++, value++) {
 		exists |= pcm_metric_eval(*metric, node, value);
-		row->ok &= !value->status;
+		status |= value->status;
 	}
+	row->ok = !status;
 	return exists;
 }
 

@@ -19,7 +19,7 @@
  * @serial: the latest tick in which any member was sampled
  * @period: the merged window in which it was last taken
  * @end_ns: the mean end of the members' windows, when it was last taken
- * @window_ns: their mean length
+ * @window_ns: their mean length; for a CPU, this and @end_ns are its own
  * @taken: the latest pcm_rows_take() gave it new values
  * @ok: no value has a status
  * @values: one for each metric; neither known nor with a status if the

@@ -48,9 +48,12 @@ static const struct format format_watch = {
 	.print = watch_print,
 };
 
+/* Only instances of a kind that shows @metric count. NULL is a raw event. */
 static const struct pcm_instance *find_instance(const struct pcm_stream *stream,
-						const char *name)
+						const char *name,
+						const struct pcm_metric *metric)
 {
+	u32 kinds = metric ? metric->kinds : BIT(PCM_NR_KINDS) - 1;
 	struct suggestions near = { .typed = name };
 	struct pcm_error error;
 	unsigned int i;
@@ -58,21 +61,21 @@ static const struct pcm_instance *find_instance(const struct pcm_stream *stream,
 	for (i = 0; i < stream->nr_instances; i++) {
 		const struct pcm_instance *instance = stream->instances[i];
 
-		if (instance->node.kind == PCM_KIND_UNKNOWN)
+		if (!(kinds & BIT(instance->node.kind)))
 			continue;
 		if (!strcmp(instance->about.name, name))
 			return instance;
 		suggest(&near, instance->about.name);
 	}
-	fail_unknown(&near, "instance", "try total, socket0 or cpu0", &error);
-	errx(EXIT_USAGE, "%s", error.text);
+	fail_unknown(&near, "instance", "try total or socket0", &error);
+	errx(EXIT_USAGE, "for %s, %s", metric ? metric->name : "this event",
+	     error.text);
 }
 
 int cmd_watch(struct options *options)
 {
 	struct printer printer = { .options = options };
 	char *name = options->operand, *instance = strsep(&name, "/");
-	const struct pcm_metric *metric;
 	struct pcm_error error;
 
 	if (name && parse_metrics(name, &options->shown, &error))
@@ -84,11 +87,7 @@ int cmd_watch(struct options *options)
 
 	printer.rows.stream = device_sample(options, DEFAULT_INTERVAL_NS);
 	read_header(printer.rows.stream, DEVICE_PATH);
-	printer.rows.only = find_instance(printer.rows.stream, tidy(instance));
-	metric = find_metric(options->shown.names[0]);
-	if (metric && !(metric->kinds & BIT(printer.rows.only->node.kind)))
-		errx(EXIT_USAGE, "a %s has no %s; did you mean total/%s?",
-		     pcm_kind_names[printer.rows.only->node.kind], metric->name,
-		     metric->name);
+	printer.rows.only = find_instance(printer.rows.stream, tidy(instance),
+					  find_metric(options->shown.names[0]));
 	return print_live(&printer);
 }

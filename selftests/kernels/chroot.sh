@@ -27,7 +27,7 @@ packages() {
 	headers
 	# The packages are built and tried here, beside Intel's "pcm".
 	if [[ $suite == "$host_suite" ]]; then
-		echo build-essential git pcm
+		echo build-essential git openssl pcm
 		sed -n '/^Build-Depends:/,/^[A-Z]/s/^ \([^ ,]*\).*/\1/p' \
 			"$top/tools/packaging/debian/control" |
 			sed 's/-compat$//'

@@ -13,8 +13,7 @@ work=$out/pcm-dkms-$version
 
 rm -rf "$out"
 mkdir -p "$work"
-cp -r Kbuild Makefile dkms.conf README.md module uapi tools Documentation \
-	"$work"
+cp -r Kbuild Makefile dkms.conf module uapi tools Documentation "$work"
 cd "$work"
 mv tools/packaging/debian .
 

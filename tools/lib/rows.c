@@ -122,14 +122,15 @@ static void add_to_share(struct pcm_share *share,
 	}
 }
 
-static void add_sample(struct pcm_stream *stream)
+static void add_sample(const struct pcm_rows *rows)
 {
+	const struct pcm_stream *stream = rows->stream;
 	const struct pcm_sample_record *sample = stream->sample;
 	struct pcm_instance *member = stream->instance;
 	struct pcm_share *share;
 	unsigned int i;
 
-	for (i = 0; i < sample->nr_values; i++)
+	for (i = 0; rows->totals && i < sample->nr_values; i++)
 		member->columns[i].total += sample->values[i];
 	member->loaded = 0;
 
@@ -169,7 +170,7 @@ enum pcm_step pcm_rows_next(struct pcm_rows *rows)
 			return PCM_STEP_ERROR;
 		}
 		if (step == PCM_STEP_SAMPLE)
-			add_sample(stream);
+			add_sample(rows);
 		else
 			set_totals(stream);
 	}
@@ -179,14 +180,15 @@ enum pcm_step pcm_rows_next(struct pcm_rows *rows)
 static void load_share(const struct pcm_share *share)
 {
 	struct pcm_instance *member = share->member;
-	unsigned int i;
+	size_t nr_columns = member->node.nr_columns, i;
+	const u8 *status = share->status;
 
 	if (member->loaded == share->nr_samples)
 		return;
 	member->loaded = share->nr_samples;
-	for (i = 0; i < member->node.nr_columns; i++) {
+	for (i = 0; i < nr_columns; i++) {
 		member->columns[i].delta = share->deltas[i];
-		member->columns[i].status = share->status[i];
+		member->columns[i].status = status[i];
 	}
 	pcm_node_set_window(&member->node, share->window_ns);
 }

@@ -42,13 +42,14 @@ struct pcm_row {
 #define PCM_MERGE_ALL	(~0ULL)
 
 /**
- * struct pcm_rows - the rows of a stream; the caller sets the first six fields
+ * struct pcm_rows - the rows of a stream; the caller sets the first seven fields
  * @stream: past its header
  * @metrics: what to evaluate
  * @nr_metrics: entries in @metrics
  * @kinds: a mask of the kinds of instance to report
  * @only: if not NULL, the one instance to report
  * @merge_ns: if not 0, rows are taken only this often
+ * @totals: keep the running totals, for pcm_metric_total()
  * @rows: in the order of output: CPUs first, the total last
  * @nr_rows: entries in @rows
  * @nr_seen: instances of @stream that have been looked at
@@ -60,6 +61,7 @@ struct pcm_rows {
 	u32 kinds;
 	const struct pcm_instance *only;
 	u64 merge_ns;
+	bool totals;
 	struct pcm_row **rows;
 	unsigned int nr_rows;
 	unsigned int nr_seen;

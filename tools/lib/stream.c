@@ -47,7 +47,7 @@ static const char *check_sample(const struct pcm_stream *stream,
 		return "a sample that does not match its instance";
 	if (sample->tick < stream->tick)
 		return "a tick out of order";
-	if (sample->head.type == PCM_RECORD_TOTALS)
+	if (sample->head.type == PCM_RECORD_TOTALS || stream->skimmed)
 		return NULL;
 	if (sample->start_ns != instance->end_ns ||
 	    sample->end_ns < sample->start_ns)
@@ -155,6 +155,26 @@ enum pcm_step pcm_stream_next(struct pcm_stream *stream)
 		step = record ? take_record(stream, record) : refill(stream);
 	} while (step == PCM_STEP_NONE);
 	return step;
+}
+
+/*
+ * For a copier of the device's stream, after PCM_STEP_SAMPLE: passes over the
+ * samples that follow, unchecked, up to one that has skipped ticks to count.
+ */
+void pcm_stream_skim(struct pcm_stream *stream)
+{
+	struct pcm_source *source = &stream->source;
+	const struct pcm_sample_record *sample;
+	size_t at = source->used;
+
+	for (; at + sizeof(*sample) <= source->filled; at += sample->head.size) {
+		sample = (const void *)pcm_source_at(source, at);
+		if (sample->head.type != PCM_RECORD_SAMPLE || sample->skipped ||
+		    !sample->head.size || at + sample->head.size > source->filled)
+			break;
+	}
+	source->used = at;
+	stream->skimmed = true;
 }
 
 int pcm_stream_read_header(struct pcm_stream *stream)

@@ -75,6 +75,7 @@ enum pcm_step {
  * @closing: the latest sample was cut off by PCM_IOC_STOP
  * @in_body: the header is over
  * @drained: PCM_STEP_DRAINED has been reported
+ * @skimmed: samples have been passed over, so windows no longer join up
  * @counters_due: COUNTER records that @instance still needs
  * @error: after PCM_STEP_ERROR
  * @source: the bytes
@@ -99,6 +100,7 @@ struct pcm_stream {
 	bool closing;
 	bool in_body;
 	bool drained;
+	bool skimmed;
 	unsigned int counters_due;
 	struct pcm_error error;
 	struct pcm_source source;
@@ -107,6 +109,7 @@ struct pcm_stream {
 struct pcm_stream *pcm_stream_new(int fd);
 void pcm_stream_free(struct pcm_stream *stream);
 enum pcm_step pcm_stream_next(struct pcm_stream *stream);
+void pcm_stream_skim(struct pcm_stream *stream);
 int pcm_stream_read_header(struct pcm_stream *stream);
 u64 pcm_stream_skipped(const struct pcm_stream *stream);
 u64 pcm_stream_elapsed_ns(const struct pcm_stream *stream);

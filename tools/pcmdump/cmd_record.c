@@ -114,6 +114,9 @@ static enum pcm_step copy_stream(struct recorder *recorder,
 		case PCM_STEP_HEADER:
 			explain_missing(stream, options->groups);
 			break;
+		case PCM_STEP_SAMPLE:
+			pcm_stream_skim(stream);
+			break;
 		case PCM_STEP_TICK:
 			if (!options->count || stream->nr_ticks < options->count)
 				break;

@@ -178,6 +178,7 @@ int choose_metrics(struct printer *printer)
 		kinds |= BIT(PCM_KIND_SOCKET);
 	rows->kinds = options->kinds ?: options->format->kinds ?: kinds;
 	rows->metrics = printer->metrics;
+	rows->totals = options->format->snapshot;
 	if (options->shown.count)
 		return choose_named(printer) ? 0 : -1;
 	return choose_defaults(printer) ? 0 : -1;

@@ -21,17 +21,20 @@ static char *put_row(char *text, const struct printer *printer,
 		     const struct pcm_row *row)
 {
 	const struct pcm_rows *rows = &printer->rows;
-	unsigned int i;
+	const struct pcm_metric *const *metric = rows->metrics;
+	const struct pcm_result *value = row->values;
+	const struct pcm_result *end = value + rows->nr_metrics;
 
 	*text++ = ',';
 	text = stpcpy(text, row->instance->about.name);
 	*text++ = ',';
 	text = put_number(text, row->window_ns);
 	*text++ = ',';
-	text = put_status(text, rows, row);
-	for (i = 0; i < rows->nr_metrics; i++) {
+	text = row->ok ? stpcpy(text, "ok") : put_status(text, rows, row);
+	for (; value < end; value++, metric++) {
 		*text++ = ',';
-		text = put_value(text, rows->metrics[i], &row->values[i]);
+		if (value->known)
+			text += pcm_format(text, value->value, (*metric)->decimals);
 	}
 	if (printer->options->timestamps) {
 		*text++ = ',';

@@ -36,7 +36,7 @@ struct printer {
  * @name: for --format
  * @kinds: the default for --per, if it has its own
  * @terse: by default it leaves out amounts that are also shown as rates
- * @snapshot: each print() supersedes the last
+ * @snapshot: it shows running totals, so each print() supersedes the last
  * @begin: optional
  * @print: write the rows that are marked as taken
  * @end: optional

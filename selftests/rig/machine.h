@@ -153,6 +153,8 @@ struct machine {
 
 	/* Multiplies a unit's rate, and the rates that are based on it. */
 	double (*rate_factor)(const struct unit *unit, enum rig_quantity id);
+	/* A quantity that stays at its upper bound. */
+	enum rig_quantity constant;
 
 	/* For what no table can say. See model/model.h. */
 	void (*setup)(void);

@@ -81,6 +81,8 @@ static void build_series(struct unit *unit, enum rig_quantity id, GRand *rand)
 		double share = (own + g_rand_double(rand)) / 2;
 		wide_t ns = unit->steps[i + 1] - unit->steps[i];
 
+		if (id == machine.constant)
+			share = 1;
 		series->rates[i] = base_rate(unit, quantity->base, i) * factor *
 				   (quantity->low + share * span);
 		series->counts[i + 1] = series->counts[i] +
@@ -167,6 +169,12 @@ static bool related(const struct unit *a, const struct unit *b)
 	return unit_holds(a, b) || unit_holds(b, a);
 }
 
+static bool is_nth_on_die(const struct unit *unit, unsigned int nth,
+			  const struct unit *neighbour)
+{
+	return unit->nth == nth && unit->node == neighbour->node;
+}
+
 static wide_t term_count(const struct unit *unit, const struct term *term,
 			 int64_t time)
 {
@@ -176,8 +184,8 @@ static wide_t term_count(const struct unit *unit, const struct term *term,
 	if (unit->series[term->quantity])
 		return count_at(unit, term->quantity, time);
 	for (; *other; other++)
-		if (related(unit, *other) &&
-		    (!term->only || term->only == (*other)->nth + 1))
+		if (term->only ? is_nth_on_die(*other, term->only - 1, unit) :
+				 related(unit, *other))
 			sum += count_at(*other, term->quantity, time);
 	return sum;
 }

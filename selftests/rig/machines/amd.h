@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Rows that the tables of AMD machines share. */
+#ifndef RIG_AMD_H
+#define RIG_AMD_H
+
+#include "machine.h"
+
+/* CPUID 0x80000001 ECX */
+#define TOPOEXT		BIT(22)
+#define PERFCTR_CORE	BIT(23)
+#define PERFCTR_NB	BIT(24)
+#define PERFCTR_LLC	BIT(28)
+
+/* CPUID 0x80000007 EDX */
+#define INVARIANT_TSC	BIT(8)
+#define RAPL		BIT(14)
+
+/* Edge, invert and the counter mask choose the event too. */
+#define AMD_SELECT_MASK	0xfff84ffffULL
+
+#define AMD_REGISTERS							\
+	{ REG_TSC, RIG_CPU, 0x10 },					\
+	{ REG_STORAGE, RIG_CPU, 0xc0010015, .value = BIT(24) } /* HWCR */
+
+#define AMD_APERF_MPERF							\
+	{ REG_COUNTER, RIG_CPU, 0xe7, { { RIG_REF_CYCLES, 1 } }, 64 },	\
+	{ REG_COUNTER, RIG_CPU, 0xe8, { { RIG_CYCLES, 1 } }, 64 }
+
+/* Units of 2^-16 J, about a thousand times a second */
+#define ZEN_ENERGY							\
+	{ REG_CONSTANT, RIG_DIE, 0xc0010299, .value = 0xa1003 },	\
+	{ REG_COUNTER, RIG_CORE, 0xc001029a,				\
+	  { { RIG_CORE_JOULES, 1 << 16 } }, 32, 976562 },		\
+	{ REG_COUNTER, RIG_DIE, 0xc001029b,				\
+	  { { RIG_PKG_JOULES, 1 << 16 } }, 32, 976562 }
+
+#define AMD_CORE_EVENTS					\
+	{ 0x0076, { { RIG_CYCLES, 1 } } },		\
+	{ 0x00c0, { { RIG_INSTRUCTIONS, 1 } } },	\
+	{ 0x00c2, { { RIG_BRANCHES, 1 } } },		\
+	{ 0x00c3, { { RIG_BRANCH_MISSES, 1 } } }
+
+#define K10_L2_EVENTS(counters)						\
+	{ 0x077d, { { RIG_L2_HITS, 1 }, { RIG_L2_MISSES, 1 } }, counters }, \
+	{ 0x077e, { { RIG_L2_MISSES, 1 } }, counters }
+
+/* @beyond is the event for fills from outside the core's complex. */
+#define ZEN_CACHE_EVENTS(beyond)					\
+	{ 0x0964, { { RIG_L2_MISSES, 1 } } },				\
+	{ 0xf664, { { RIG_L2_HITS, 1 } } },				\
+	{ 0x0243, { { RIG_L2_MISSES, 1 }, { RIG_L3_MISSES, -1 } } },	\
+	{ beyond, { { RIG_L3_MISSES, 1 } } }
+
+/* The reads and writes of a die's nth channel, in lines */
+#define UNSPLIT_LINES(n)				\
+	{ { RIG_READ_BYTES, 1.0 / 64, (n) + 1 },	\
+	  { RIG_WRITE_BYTES, 1.0 / 64, (n) + 1 } }
+
+/* A node has one memory controller and one L3. */
+#define NORTHBRIDGE_EVENTS						\
+	{ 0x000003fe0, UNSPLIT_LINES(0) },				\
+	{ 0x40000f7e0, { { RIG_SLICE_HITS, 1, 1 },			\
+			 { RIG_SLICE_MISSES, 1, 1 } } },		\
+	{ 0x40000f7e1, { { RIG_SLICE_MISSES, 1, 1 } } }
+
+/* Controls and counters alternate. */
+#define AMD_BANK(first, count)		\
+	.counters = (count),		\
+	.width = 48,			\
+	.control = (first),		\
+	.control_stride = 2,		\
+	.counter = (first) + 1,		\
+	.counter_stride = 2
+
+/* From family 15h on. The first four also answer at the old addresses. */
+#define AMD_CORE_PMU			\
+	AMD_BANK(0xc0010200, 6),	\
+	.scope = RIG_CPU,		\
+	.core = true,			\
+	.control_alias = 0xc0010000,	\
+	.counter_alias = 0xc0010004,	\
+	.select_mask = AMD_SELECT_MASK,	\
+	.clock = RIG_CYCLES
+
+/* The upper bits choose threads and slices. */
+#define ZEN_L3_PMU					\
+	AMD_BANK(0xc0010230, 6),			\
+	.scope = RIG_SLICE,				\
+	.rdpmc = 10,					\
+	.select_mask = 0xff0fdc000000ffff,		\
+	.clock = RIG_SLICE_CLOCKS
+
+/* CPUID 0x8000001d: how many threads share the L3. QEMU says a whole die. */
+#define L3_SHARED_BY(threads)						\
+	{ 0x8000001d, EAX, .set = ((threads) - 1) << 14,		\
+	  .clear = 0xfff << 14, .subleaf = 3 + 1 }
+
+#endif

@@ -23,7 +23,7 @@ start_systemd() {
 	echo '[Unit]' | tee $units/sysinit.target >$units/basic.target
 	sed 's|@PREFIX@|/usr|' /tests/unit >$units/pcmdump-prometheus.service
 	mount -t cgroup2 cgroup /sys/fs/cgroup
-	container=test unshare -pfm --mount-proc systemd --system --log-target=kmsg \
+	container=other unshare -pfm --mount-proc systemd --system --log-target=kmsg \
 		--default-standard-output=null --unit=pcmdump-prometheus.service \
 		>/dev/null 2>&1 &
 }

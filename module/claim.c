@@ -82,6 +82,43 @@ static int refuse(struct pcm_plan *plan, const struct pcm_unit *unit,
 			  unit->slow ? "" : " or to kernel.nmi_watchdog");
 }
 
+static bool is_still_needed(const struct pcm_plan *plan,
+			    const struct pcm_counter *counter)
+{
+	const struct pcm_wish *wish;
+	const struct pcm_tap *tap;
+	unsigned int i;
+
+	pcm_for_each_wish(wish, plan)
+		if (!plan->dropped[wish->quantity] &&
+		    pcm_spec_equal(&wish->spec, &counter->spec))
+			return true;
+	list_for_each_entry(tap, &counter->unit->taps, on_unit)
+		for (i = 0; i < tap->nr_columns; i++)
+			if (tap->counters[i] == counter &&
+			    tap->sampler->role == PCM_ROLE_DEVICE)
+				return true;
+	return false;
+}
+
+/* New sysfs settings may have the slots that only the old ones need. */
+static bool borrow_slots(const struct pcm_plan *plan, struct pcm_unit *unit)
+{
+	struct pcm_counter *counter;
+	bool any = false;
+
+	if (plan->sampler->role != PCM_ROLE_SYSFS || plan->growing)
+		return false;
+	list_for_each_entry(counter, &unit->counters, node) {
+		if (!counter->event || is_still_needed(plan, counter))
+			continue;
+		pcm_counter_halt(counter, PCM_STATUS_TAKEN);
+		counter->lent = true;
+		any = true;
+	}
+	return any;
+}
+
 static int claim_event(struct pcm_plan *plan, struct pcm_unit *unit,
 		       struct pcm_wish *wish)
 {
@@ -93,6 +130,8 @@ static int claim_event(struct pcm_plan *plan, struct pcm_unit *unit,
 		wish->counter->max_per_us = box->max_per_us;
 
 	err = pcm_counter_arm(wish->counter);
+	if (err == -EBUSY && borrow_slots(plan, unit))
+		err = pcm_counter_arm(wish->counter);
 	if (!err || err == -ENOMEM)
 		return err;
 	if (required && (err == -EBUSY || wish->event))
@@ -193,6 +232,8 @@ static void fill_columns(struct pcm_plan *plan, struct pcm_tap *tap)
 			.div = wish->div,
 			.quantity = wish->quantity,
 		};
+		if (pcm_is_gauge(wish->quantity))
+			tap->gauge = i;
 		if (wish->event)
 			plan->events_placed |=
 				BIT_ULL(wish->event - plan->settings->events);

@@ -115,13 +115,6 @@ static inline bool pcm_is_gauge(unsigned int quantity)
 	return quantity == PCM_Q_THERMAL_HEADROOM;
 }
 
-static inline u64 pcm_window_delta(const struct pcm_reading *before,
-				   const struct pcm_reading *after,
-				   unsigned int quantity)
-{
-	return after->total - (pcm_is_gauge(quantity) ? 0 : before->total);
-}
-
 /* The &enum pcm_status of the delta between two readings */
 static inline u8 pcm_window_status(const struct pcm_reading *before,
 				   const struct pcm_reading *after)

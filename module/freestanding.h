@@ -11,9 +11,11 @@
 #ifdef __KERNEL__
 #include <linux/bits.h>
 #include <linux/kernel.h>
+#include <linux/string.h>
 #else
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 typedef __u8 u8;
 typedef __u16 u16;
@@ -26,6 +28,9 @@ typedef __s64 s64;
 #ifndef ARRAY_SIZE
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
 #endif
+#undef __always_inline
+#define __always_inline		inline __attribute__((__always_inline__))
+#define noinline		__attribute__((__noinline__))
 #define BIT(nr)			(1UL << (nr))
 #define BIT_ULL(nr)		(1ULL << (nr))
 #endif

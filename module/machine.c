@@ -129,15 +129,17 @@ bool pcm_core_pmu_is_stuck(const struct pcm_instance *cpu)
 {
 	static bool seen_to_count;
 	struct perf_event *event;
-	u64 enabled, running;
+	u64 first, enabled, running;
 
 	if (seen_to_count)
 		return false;
 	event = pcm_pmu_open(cpu->pmu, &instructions_retired, cpu->index);
 	if (IS_ERR(event))
 		return false;
+	/* Perf starts below zero, so a counter that reads as 0 moves once. */
+	first = perf_event_read_value(event, &enabled, &running);
 	usleep_range(100, 200);
-	seen_to_count = perf_event_read_value(event, &enabled, &running);
+	seen_to_count = perf_event_read_value(event, &enabled, &running) != first;
 	perf_event_release_kernel(event);
 	return !seen_to_count;
 }

@@ -40,21 +40,8 @@ bool pcm_monitor_is_up(void)
 	return READ_ONCE(is_up);
 }
 
-static bool is_used_by_device(const struct pcm_counter *counter)
-{
-	const struct pcm_tap *tap;
-	unsigned int i;
-
-	list_for_each_entry(tap, &counter->unit->taps, on_unit)
-		for (i = 0; i < tap->nr_columns; i++)
-			if (tap->counters[i] == counter &&
-			    tap->sampler->role == PCM_ROLE_DEVICE)
-				return true;
-	return false;
-}
-
-/* Frees the slots that only the present settings need, or takes them back. */
-static void lend_counters(bool lend)
+/* Takes back the slots that were lent to new settings, and are still needed. */
+static void reclaim_counters(void)
 {
 	struct pcm_counter *counter;
 	struct pcm_unit *unit;
@@ -62,22 +49,18 @@ static void lend_counters(bool lend)
 	pcm_lock();
 	list_for_each_entry(unit, &pcm_units, node) {
 		list_for_each_entry(counter, &unit->counters, node) {
-			if (lend && counter->event && !is_used_by_device(counter)) {
-				counter->lent = true;
-				pcm_counter_halt(counter, PCM_STATUS_TAKEN);
-			} else if (!lend && counter->lent) {
-				counter->lent = false;
-				if (unit->cpu == PCM_NO_CPU ||
-				    pcm_counter_arm(counter))
-					pcm_repair_counters();
-			}
+			if (!counter->lent)
+				continue;
+			counter->lent = false;
+			if (unit->cpu == PCM_NO_CPU || pcm_counter_arm(counter))
+				pcm_repair_counters();
 		}
 	}
 	pcm_unlock();
 }
 
-static struct pcm_sampler *try_sampler(const struct pcm_settings *wanted,
-				       struct pcm_error *error)
+static struct pcm_sampler *start_sampler(const struct pcm_settings *wanted,
+					 struct pcm_error *error)
 {
 	struct pcm_sampler *new = pcm_sampler_alloc(PCM_ROLE_SYSFS);
 	int err;
@@ -93,17 +76,6 @@ static struct pcm_sampler *try_sampler(const struct pcm_settings *wanted,
 		return ERR_PTR(err);
 	}
 	return new;
-}
-
-static struct pcm_sampler *start_sampler(const struct pcm_settings *wanted,
-					 struct pcm_error *error)
-{
-	struct pcm_sampler *new = try_sampler(wanted, error);
-
-	if (new != ERR_PTR(-EBUSY) || !sampler)
-		return new;
-	lend_counters(true);
-	return try_sampler(wanted, error);
 }
 
 static struct pcm_view *prepare_view(const struct pcm_sampler *source)
@@ -185,7 +157,7 @@ static int apply(const struct pcm_settings *wanted, struct pcm_error *error)
 	} else if (!IS_ERR(new)) {
 		pcm_sampler_free(new);
 	}
-	lend_counters(false);
+	reclaim_counters();
 	return PTR_ERR_OR_ZERO(view);
 }
 

@@ -26,6 +26,9 @@
 /* A register that is read in halves can tear when the low one is this high. */
 #define NEAR_CARRY		(U32_MAX - BIT(20))
 
+/* A narrower counter only takes the slow way more often. */
+#define CORE_COUNTER_MASK	GENMASK_ULL(47, 0)
+
 #define ROTATION_STALE_NS	NSEC_PER_SEC
 
 static u64 plausible_delta(const struct pcm_counter *counter, u64 ns)
@@ -113,6 +116,23 @@ static __always_inline u64 read_event(struct perf_event *event)
 {
 	event->pmu->read(event);
 	return local64_read(&event->count);
+}
+
+/*
+ * What pmu->read() would make the count of a core event, without its three
+ * calls; perf lets user space read events the same way. If an NMI came between,
+ * or the driver has not looked for long, let it do the sum after all.
+ */
+static __always_inline u64 peek_core_event(struct perf_event *event)
+{
+	u64 count = local64_read(&event->count);
+	u64 since = -local64_read(&event->hw.prev_count);
+
+	since += native_read_pmc(event->hw.event_base_rdpmc);
+	since &= CORE_COUNTER_MASK;
+	if (unlikely(since > U32_MAX || count != local64_read(&event->count)))
+		return read_event(event);
+	return count + since;
 }
 
 static noinline void read_uncore(struct pcm_counter *counter, u64 now)
@@ -254,7 +274,7 @@ static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
 	} else if (counter->method == PCM_READ_CORE) {
 		event = running_event(counter, now);
 		if (likely(event))
-			account(counter, read_event(event), now);
+			account(counter, peek_core_event(event), now);
 	} else if (counter->method == PCM_READ_TSC) {
 		account(counter, rdtsc(), now);
 	} else if (counter->method == PCM_READ_SENSOR) {

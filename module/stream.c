@@ -20,6 +20,11 @@
 #define MAX_STEP	(sizeof(struct pcm_instance_record) + \
 			 PCM_MAX_COUNTERS * sizeof(struct pcm_counter_record))
 
+static bool has_room(const struct pcm_stream *stream)
+{
+	return stream->end + MAX_STEP <= PCM_STREAM_BUFFER;
+}
+
 static void rewind(struct pcm_stream *stream, enum pcm_phase phase)
 {
 	stream->phase = phase;
@@ -108,7 +113,8 @@ static __always_inline void put_deltas(struct pcm_stream *stream,
 {
 	const struct pcm_sampler *sampler = stream->sampler;
 	struct pcm_reading *before = tap->seen->readings;
-	unsigned int i, count = tap->nr_columns;
+	const struct pcm_reading *next = snapshot->readings;
+	size_t i, count = tap->nr_columns;
 	struct pcm_sample_record *record;
 	u8 *status;
 
@@ -118,13 +124,15 @@ static __always_inline void put_deltas(struct pcm_stream *stream,
 	record->flags = flags;
 	status = statuses(record);
 	for (i = 0; i < count; i++) {
-		struct pcm_reading after = snapshot->readings[i];
+		struct pcm_reading after = *next++;
 
-		record->values[i] = pcm_window_delta(&before[i], &after,
-						     tap->columns[i].quantity);
-		status[i] = pcm_window_status(&before[i], &after);
-		before[i] = after;
+		record->values[i] = after.total - before->total;
+		status[i] = pcm_window_status(before, &after);
+		*before++ = after;
 	}
+	if (tap->gauge)
+		record->values[tap->gauge - 1] =
+			snapshot->readings[tap->gauge - 1].total;
 }
 
 /* No timer serves a paused tap, but readers must not wait for it. */
@@ -185,21 +193,21 @@ static void put_tick(struct pcm_stream *stream)
 static void step_samples(struct pcm_stream *stream)
 {
 	bool closing = stream->phase == PCM_PHASE_CLOSING;
-	struct pcm_tap *tap = take_tap(stream);
+	struct pcm_tap *tap;
 
-	if (!tap) {
-		put_tick(stream);
-		stream->phase = closing ? PCM_PHASE_ENDED :
-					  PCM_PHASE_BETWEEN_TICKS;
-		return;
+	while ((tap = take_tap(stream))) {
+		if (!has_samples(stream, tap))
+			continue;
+		stream->cost_ns += READ_ONCE(tap->cost_ns);
+		if (unlikely(closing))
+			put_closing(stream, tap);
+		else
+			put_tap(stream, tap);
+		if (!has_room(stream))
+			return;
 	}
-	if (!has_samples(stream, tap))
-		return;
-	stream->cost_ns += READ_ONCE(tap->cost_ns);
-	if (unlikely(closing))
-		put_closing(stream, tap);
-	else
-		put_tap(stream, tap);
+	put_tick(stream);
+	stream->phase = closing ? PCM_PHASE_ENDED : PCM_PHASE_BETWEEN_TICKS;
 }
 
 static void step_instances(struct pcm_stream *stream)
@@ -340,7 +348,7 @@ bool pcm_stream_fill(struct pcm_stream *stream)
 		return true;
 	stream->start = 0;
 	stream->end = 0;
-	while (stream->end + MAX_STEP <= PCM_STREAM_BUFFER && step(stream))
+	while (has_room(stream) && step(stream))
 		;
 	return stream->end;
 }

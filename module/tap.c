@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The life of a tap, and what is done to it while no timer serves it. */
 #include <linux/ktime.h>
+#include <linux/log2.h>
 #include <linux/mm.h>
 #include <linux/overflow.h>
 #include <linux/slab.h>
@@ -38,11 +39,15 @@ struct pcm_tap *pcm_tap_alloc(struct pcm_instance *instance,
 	return tap;
 }
 
+/* Rounded up as kmalloc() or a huge vmalloc() will, so that the limit is true */
 size_t pcm_tap_ring_bytes(const struct pcm_tap *tap, unsigned int nr_slots)
 {
+	size_t bytes = ((size_t)nr_slots + EXTRA_SLOTS) * tap->slot_size;
+
 	if (!tap->nr_columns)
 		return 0;
-	return L1_CACHE_ALIGN(((size_t)nr_slots + EXTRA_SLOTS) * tap->slot_size);
+	return bytes > KMALLOC_MAX_SIZE ? ALIGN(bytes, PMD_SIZE) :
+					  roundup_pow_of_two(bytes);
 }
 
 /* @nr_slots is a power of two. */

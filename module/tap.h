@@ -62,6 +62,7 @@ enum pcm_request {
  * @request: &enum pcm_request; the timer clears it when it is done
  * @keeps_latest: a full ring overwrites, and has no @tail
  * @nr_columns: 0 for an instance that only has others below it
+ * @gauge: its sensor's column, counted from 1; 0 if it has none
  * @ring_mask: the ring's slots, less one
  * @slot_size: of a snapshot
  * @interval_ns: the sampler's
@@ -69,6 +70,7 @@ enum pcm_request {
  * @mark: the last snapshot taken on request
  * @spare: takes the readings that no one will see
  * @counters: one for each column, while the sampler runs
+ * @unit: NULL if it has no columns, or once the sampler has stopped
  * @tail: snapshots consumed so far
  * @seen: the last snapshot that the stream consumed; for sysfs, its totals' zero
  * @resumed_at: the @head from which the snapshots are current
@@ -79,7 +81,6 @@ enum pcm_request {
  * @sampler: its owner
  * @parent: the tap of the instance's parent
  * @instance: what it measures
- * @unit: NULL if it has no columns, or once the sampler has stopped
  * @columns: the meaning of each reading
  *
  * The fields up to @request belong to the timer of the unit's CPU.
@@ -96,6 +97,7 @@ struct pcm_tap {
 	u8 request;
 	bool keeps_latest;
 	u8 nr_columns;
+	u8 gauge;
 	u32 ring_mask;
 	u32 slot_size;
 	u64 interval_ns;
@@ -103,6 +105,7 @@ struct pcm_tap {
 	struct pcm_snapshot *mark;
 	struct pcm_snapshot *spare;
 	struct pcm_counter **counters;
+	struct pcm_unit *unit;
 
 	u64 tail ____cacheline_aligned;
 	struct pcm_snapshot *seen;
@@ -114,7 +117,6 @@ struct pcm_tap {
 	struct pcm_sampler *sampler;
 	struct pcm_tap *parent;
 	struct pcm_instance *instance;
-	struct pcm_unit *unit;
 	struct pcm_tap_column columns[];
 };
 

@@ -29,6 +29,9 @@
 #define DEBT_FAST	13
 #define CREDIT_NS	(10 * NSEC_PER_MSEC)
 
+/* A read that takes this much more than twice its usual time was interrupted. */
+#define DISTURBED_NS	(5 * NSEC_PER_USEC)
+
 /* What entering and leaving the interrupt is taken to cost */
 #define INTERRUPT_NS	1500
 /* Anything longer was a stopped machine, not our work. */
@@ -40,6 +43,9 @@
  * @units: the fast ones, then the slow
  * @pass_ns: for fast and slow units, the moment that this pass stands for
  * @paid_ns: for fast and slow units, when their debt will have been paid
+ * @now: the time for which the present unit is read
+ * @tsc: the TSC at @now; within an interrupt it keeps time more cheaply
+ * @read_tsc: the TSC after the unit's latest read
  * @unfinished: how many of the two passes, from the slow one back, a pause cut
  */
 struct pcm_cpu {
@@ -47,6 +53,9 @@ struct pcm_cpu {
 	struct list_head units;
 	u64 pass_ns[2];
 	u64 paid_ns[2];
+	u64 now;
+	u64 tsc;
+	u64 read_tsc;
 	unsigned int unfinished;
 };
 
@@ -55,14 +64,39 @@ static DEFINE_PER_CPU_ALIGNED(struct pcm_cpu, pcm_cpus);
 #define TSC_SHIFT	20
 static u64 ns_per_tsc __read_mostly;
 
-static __always_inline void read_into(struct pcm_tap *tap,
-				      struct pcm_snapshot *snapshot, s64 tick,
-				      u64 now)
+static __always_inline void read_clock(struct pcm_cpu *cpu)
+{
+	cpu->tsc = rdtsc_ordered();
+	cpu->read_tsc = cpu->tsc;
+	cpu->now = ktime_get_ns();
+}
+
+/* How long the present unit has taken */
+static __always_inline u64 elapsed_ns(const struct pcm_cpu *cpu)
+{
+	return (cpu->read_tsc - cpu->tsc) * ns_per_tsc >> TSC_SHIFT;
+}
+
+static __always_inline void read_now(struct pcm_cpu *cpu, struct pcm_tap *tap,
+				     struct pcm_snapshot *snapshot)
+{
+	snapshot->ns = cpu->now;
+	pcm_counters_read(tap->counters, tap->nr_columns, cpu->now,
+			  snapshot->readings);
+	cpu->read_tsc = rdtsc_ordered();
+}
+
+static __always_inline void read_into(struct pcm_cpu *cpu, struct pcm_tap *tap,
+				      struct pcm_snapshot *snapshot, s64 tick)
 {
 	snapshot->tick = tick;
-	snapshot->ns = now;
-	pcm_counters_read(tap->counters, tap->nr_columns, now,
-			  snapshot->readings);
+	read_now(cpu, tap, snapshot);
+	/* After an SMI, the readings would not belong to their timestamp. */
+	if (unlikely(elapsed_ns(cpu) > 2 * tap->unit->cost_ns + DISTURBED_NS)) {
+		read_clock(cpu);
+		read_now(cpu, tap, snapshot);
+		tap->unit->cost_ns = elapsed_ns(cpu);
+	}
 }
 
 static __always_inline bool ring_has_room(const struct pcm_tap *tap)
@@ -72,17 +106,18 @@ static __always_inline bool ring_has_room(const struct pcm_tap *tap)
 	       tap->head - smp_load_acquire(&tap->tail) <= tap->ring_mask;
 }
 
-static void serve_request(struct pcm_tap *tap, u64 now)
+static void serve_request(struct pcm_cpu *cpu, struct pcm_tap *tap)
 {
+	u64 now = cpu->now;
 	s64 tick = tap->sampler->request_tick, next = tap->next_tick;
 	u8 request = tap->request;
 
 	if (request >= PCM_REQUEST_MARK)
-		read_into(tap, tap->mark, now / tap->interval_ns, now);
+		read_into(cpu, tap, tap->mark, now / tap->interval_ns);
 	/* It is a snapshot like the others if the grid has not overtaken it. */
 	if (request != PCM_REQUEST_AIM && request != PCM_REQUEST_CLOSE &&
 	    (!tap->head || pcm_tap_slot(tap, tap->head - 1)->tick < tick)) {
-		read_into(tap, pcm_tap_slot(tap, tap->head), tick, now);
+		read_into(cpu, tap, pcm_tap_slot(tap, tap->head), tick);
 		pcm_tap_publish(tap);
 	}
 
@@ -109,18 +144,18 @@ static s64 affordable_tick(const struct pcm_tap *tap, u64 paid, u64 now)
 }
 
 /* All but a plain tick: requests, polls, late ticks, full rings and debts */
-static noinline void serve_irregular(struct pcm_tap *tap, u64 pass, u64 paid,
-				     u64 now)
+static noinline void serve_irregular(struct pcm_cpu *cpu, struct pcm_tap *tap,
+				     u64 pass, u64 paid)
 {
+	u64 skipped, now = cpu->now;
 	s64 next = tap->next_tick;
-	u64 skipped;
 
 	if (tap->request) {
-		serve_request(tap, now);
+		serve_request(cpu, tap);
 		return;
 	}
 	if (pass < tap->due_ns) {
-		read_into(tap, tap->spare, next, now);
+		read_into(cpu, tap, tap->spare, next);
 		pcm_tap_aim(tap, next, now);
 		return;
 	}
@@ -128,52 +163,35 @@ static noinline void serve_irregular(struct pcm_tap *tap, u64 pass, u64 paid,
 	next = affordable_tick(tap, paid, now);
 	skipped = next - tap->next_tick;
 	if (ring_has_room(tap)) {
-		read_into(tap, pcm_tap_slot(tap, tap->head),
-			  pass / tap->interval_ns, now);
+		read_into(cpu, tap, pcm_tap_slot(tap, tap->head),
+			  pass / tap->interval_ns);
 		pcm_tap_publish(tap);
 		skipped--;
 	} else {
-		read_into(tap, tap->spare, next, now);
+		read_into(cpu, tap, tap->spare, next);
 	}
 	WRITE_ONCE(tap->skipped, tap->skipped + skipped);
 	pcm_tap_aim(tap, next, now);
 }
 
-static __always_inline void serve_tap(struct pcm_tap *tap, u64 pass, u64 paid,
-				      u64 now)
+static __always_inline void serve_tap(struct pcm_cpu *cpu, struct pcm_tap *tap,
+				      u64 pass, u64 paid)
 {
 	u64 following = tap->due_ns + tap->interval_ns;
 	s64 tick = tap->next_tick;
 
 	if (unlikely(tap->wake_ns != tap->due_ns || paid >= following ||
-		     now >= following || tap->interval_ns > PCM_POLL_NS ||
+		     cpu->now >= following || tap->interval_ns > PCM_POLL_NS ||
 		     !ring_has_room(tap))) {
-		serve_irregular(tap, pass, paid, now);
+		serve_irregular(cpu, tap, pass, paid);
 		return;
 	}
 	tap->due_ns = following;
 	tap->wake_ns = following;
-	read_into(tap, pcm_tap_slot(tap, tap->head), tick, now);
+	read_into(cpu, tap, pcm_tap_slot(tap, tap->head), tick);
 	pcm_tap_publish(tap);
 	/* As in pcm_tap_aim() */
 	smp_store_release(&tap->next_tick, tick + 1);
-}
-
-/* All taps that are due share one read. */
-static __always_inline void serve_unit(struct pcm_unit *unit, u64 pass,
-				       u64 paid, u64 now)
-{
-	u64 wake = U64_MAX;
-	struct pcm_tap *tap;
-
-	list_for_each_entry(tap, &unit->taps, on_unit) {
-		if (tap->wake_ns <= pass) {
-			serve_tap(tap, pass, paid, now);
-			WRITE_ONCE(tap->cost_ns, tap->cost_ns + unit->cost_ns);
-		}
-		wake = min(wake, tap->wake_ns);
-	}
-	unit->wake_ns = wake;
 }
 
 static __always_inline void charge(struct pcm_cpu *cpu, bool slow, u64 cost)
@@ -183,22 +201,41 @@ static __always_inline void charge(struct pcm_cpu *cpu, bool slow, u64 cost)
 		cpu->paid_ns[false] += cost * DEBT_FAST;
 }
 
-/* Within one interrupt the TSC keeps time, at a tenth of the clock's cost. */
-static __always_inline u64 ns_since(u64 *tsc)
+/* All taps that are due share one read. */
+static __always_inline void serve_unit(struct pcm_cpu *cpu,
+				       struct pcm_unit *unit, u64 pass)
 {
-	u64 before = *tsc;
+	u64 cost, wake = U64_MAX;
+	struct pcm_tap *tap;
 
-	*tsc = rdtsc_ordered();
-	return (*tsc - before) * ns_per_tsc >> TSC_SHIFT;
+	list_for_each_entry(tap, &unit->taps, on_unit) {
+		if (tap->wake_ns <= pass) {
+			serve_tap(cpu, tap, pass, cpu->paid_ns[unit->slow]);
+			WRITE_ONCE(tap->cost_ns, tap->cost_ns + unit->cost_ns);
+		}
+		wake = min(wake, tap->wake_ns);
+	}
+	unit->wake_ns = wake;
+
+	cost = elapsed_ns(cpu);
+	cpu->now += cost;
+	cpu->tsc = cpu->read_tsc;
+	if (unlikely(cost > SLICE_NS)) {
+		cost = min_t(u64, cost, MAX_COST_NS);
+		read_clock(cpu);
+	}
+	unit->cost_ns = cost;
+	charge(cpu, unit->slow, cost);
 }
 
 static enum hrtimer_restart pcm_tick(struct hrtimer *timer)
 {
 	struct pcm_cpu *cpu = container_of(timer, struct pcm_cpu, timer);
-	u64 start = ktime_get_ns(), now = start, wake = U64_MAX;
-	u64 tsc = rdtsc_ordered();
+	u64 start, wake = U64_MAX;
 	struct pcm_unit *unit;
 
+	read_clock(cpu);
+	start = cpu->now;
 	if (cpu->unfinished < 2)
 		cpu->pass_ns[false] = start;
 	if (cpu->unfinished < 1)
@@ -210,30 +247,22 @@ static enum hrtimer_restart pcm_tick(struct hrtimer *timer)
 	charge(cpu, false, INTERRUPT_NS);
 
 	list_for_each_entry(unit, &cpu->units, on_cpu) {
-		u64 cost, pass = cpu->pass_ns[unit->slow];
+		u64 pass = cpu->pass_ns[unit->slow];
 
 		if (unit->wake_ns <= pass) {
-			if (unlikely(now - start > SLICE_NS)) {
+			if (unlikely(cpu->now - start > SLICE_NS)) {
 				cpu->unfinished = unit->slow ? 1 : 2;
-				wake = now;
+				wake = 0;
 				break;
 			}
-			serve_unit(unit, pass, cpu->paid_ns[unit->slow], now);
-			cost = ns_since(&tsc);
-			now += cost;
-			if (unlikely(cost > SLICE_NS)) {
-				now = ktime_get_ns();
-				cost = min_t(u64, cost, MAX_COST_NS);
-			}
-			unit->cost_ns = cost;
-			charge(cpu, unit->slow, cost);
+			serve_unit(cpu, unit, pass);
 		}
 		wake = min(wake, unit->wake_ns);
 	}
 
 	if (wake == U64_MAX)
 		return HRTIMER_NORESTART;
-	hrtimer_set_expires(timer, max(wake, now + PAUSE_NS));
+	hrtimer_set_expires(timer, max(wake, cpu->now + PAUSE_NS));
 	return HRTIMER_RESTART;
 }
 

@@ -45,6 +45,7 @@ static void load_nothing(struct pcm_node *node, enum pcm_status status)
 
 	for (i = 0; i < node->nr_columns; i++)
 		node->columns[i].status = status;
+	pcm_node_set_window(node, 0);
 }
 
 /* Proposes the member's own last window. Returns false if it has none. */
@@ -141,7 +142,9 @@ static bool load_member(struct pcm_view_node *member, s64 *tick)
 		const struct pcm_reading *after = &end->readings[i];
 		struct pcm_column *column = &node->columns[i];
 
-		column->delta = pcm_window_delta(before, after, column->quantity);
+		column->delta = after->total;
+		if (!pcm_is_gauge(column->quantity))
+			column->delta -= before->total;
 		column->status = pcm_window_status(before, after);
 	}
 	*tick = end->tick;
@@ -167,7 +170,7 @@ static bool load_aligned(struct pcm_view *view, unsigned int count,
 	return true;
 }
 
-/* Scales the deltas to a longer window. The rates stay as they are. */
+/* Scales the deltas to a longer window, at the same rates. */
 static void stretch(struct pcm_node *node, u64 window_ns)
 {
 	struct pcm_column *column = node->columns;
@@ -177,6 +180,8 @@ static void stretch(struct pcm_node *node, u64 window_ns)
 			column->delta = pcm_divide((pcm_u128)column->delta *
 						   window_ns,
 						   node->window_ns ?: 1);
+	if (node->window_ns)
+		pcm_node_set_window(node, window_ns);
 }
 
 /* Members have skipped different ticks: each gives its own last window. */

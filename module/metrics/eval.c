@@ -37,26 +37,46 @@ void pcm_node_index(struct pcm_node *node)
 	}
 }
 
-/* Call it whenever the deltas have changed. */
+/* Unsigned, so that the numbers of a corrupt recording merely wrap */
+static __always_inline pcm_u128 scaled(const struct pcm_column *column,
+				       u64 count)
+{
+	return (pcm_u128)(pcm_s128)column->scale * count;
+}
+
+static __always_inline bool below_zero(pcm_u128 value)
+{
+	return (pcm_s128)value < 0;
+}
+
+/* Call it whenever the deltas or their statuses have changed. */
 void pcm_node_set_window(struct pcm_node *node, u64 window_ns)
 {
-	unsigned int i;
+	struct pcm_column *column = node->columns + node->nr_columns;
+	u8 no_window = window_ns ? 0 : BIT(PCM_STATUS_GAP);
 
 	node->window_ns = window_ns;
-	for (i = 0; i < node->nr_columns; i++) {
-		struct pcm_column *column = &node->columns[i];
-		bool negative = column->scale < 0;
-		u64 scale = negative ? -(u64)column->scale : column->scale;
-		pcm_u128 rate;
+	while (column-- > node->columns) {
+		pcm_u128 amount = scaled(column, column->delta);
+		u8 statuses = BIT(column->status <= PCM_STATUS_FAULTY ?
+				  column->status : PCM_STATUS_FAULTY);
 
-		rate = pcm_per_second((pcm_u128)column->delta * scale,
-				      window_ns);
-		column->rate = (pcm_s128)(negative ? -rate : rate);
+		if (column->next) {
+			amount += node->columns[column->next - 1].amount;
+			statuses |= node->columns[column->next - 1].statuses;
+		}
+		column->amount = amount;
+		column->statuses = statuses & ~USABLE ? statuses :
+							statuses | no_window;
+		column->rate = below_zero(amount) ?
+			       -pcm_per_second(-amount, window_ns) :
+			       pcm_per_second(amount, window_ns);
 	}
 }
 
-static const struct pcm_node *holder_of(const struct pcm_node *node,
-					unsigned int quantity)
+/* The node whose columns @node shows for @quantity, if there are any */
+static __always_inline const struct pcm_node *
+holder_of(const struct pcm_node *node, unsigned int quantity)
 {
 	if (node->first[quantity])
 		return node;
@@ -67,50 +87,54 @@ static const struct pcm_node *holder_of(const struct pcm_node *node,
 	return NULL;
 }
 
-/* Unsigned, so that the numbers of a corrupt recording merely wrap */
-static pcm_u128 column_value(const struct pcm_column *column,
-			     enum operand_view view)
+static pcm_u128 total_of(const struct pcm_node *node, unsigned int quantity)
 {
-	if (view == RATES)
-		return column->rate;
-	return (pcm_u128)(pcm_s128)column->scale *
-	       (view == DELTAS ? column->delta : column->total);
+	const struct pcm_column *column;
+	pcm_u128 total = 0;
+	unsigned int i;
+
+	for (i = node->first[quantity]; i; i = column->next) {
+		column = &node->columns[i - 1];
+		total += scaled(column, column->total);
+	}
+	return total;
 }
 
 /* Adds up a list of operands. Returns false if @node lacks them. */
-static bool sum_operands(const u16 *operand, const struct pcm_node *node,
-			 enum operand_view view, pcm_u128 *result, u32 *status)
+static __always_inline bool sum_operands(const u16 *operand,
+					 const struct pcm_node *node,
+					 enum operand_view view, pcm_u128 *sum,
+					 u32 *status)
 {
 	bool found = false;
-	pcm_u128 sum = 0;
 
-	for (; *operand; operand++) {
+	do {
 		unsigned int quantity = *operand & PCM_OPERAND_QUANTITY;
 		const struct pcm_node *holder = holder_of(node, quantity);
 		const struct pcm_column *column;
-		unsigned int i;
+		pcm_u128 value;
 
 		if (!holder) {
 			if (*operand & PCM_OPERAND_OPTIONAL)
 				continue;
 			return false;
 		}
-		for (i = holder->first[quantity]; i; i = column->next) {
-			column = &holder->columns[i - 1];
-			if (*operand & PCM_OPERAND_MINUS)
-				sum -= column_value(column, view);
-			else
-				sum += column_value(column, view);
-			*status |= BIT(column->status <= PCM_STATUS_FAULTY ?
-				       column->status : PCM_STATUS_FAULTY);
-		}
+		column = &holder->columns[holder->first[quantity] - 1];
+		if (view == TOTALS)
+			value = total_of(holder, quantity);
+		else
+			value = view == RATES ? column->rate : column->amount;
+		if (*operand & PCM_OPERAND_MINUS)
+			*sum -= value;
+		else
+			*sum += value;
+		*status |= column->statuses;
 		found = true;
-	}
-	*result = sum;
+	} while (*++operand);
 	return found;
 }
 
-static void combine(struct tally *tally, pcm_u128 value)
+static __always_inline void combine(struct tally *tally, pcm_u128 value)
 {
 	switch (tally->metric->formula) {
 	case PCM_MINIMUM:
@@ -126,47 +150,55 @@ static void combine(struct tally *tally, pcm_u128 value)
 	}
 }
 
-/* Its sibling came online later, and the two count their slots differently. */
-static bool has_stale_slots(const struct pcm_node *cpu)
+static bool has_sibling_sharing_slots(const struct pcm_node *cpu)
 {
 	const struct pcm_node *sibling;
 
-	if (cpu->kind != PCM_KIND_CPU || !cpu->first[PCM_Q_SLOTS] || !cpu->parent)
-		return false;
 	for (sibling = cpu->parent->child; sibling; sibling = sibling->sibling)
 		if (sibling->first[PCM_Q_SHARED_SLOTS])
 			return true;
 	return false;
 }
 
+static noinline bool is_estimate(const struct pcm_metric *metric,
+				 const struct pcm_node *member, bool alone)
+{
+	if (metric->flags & PCM_METRIC_STEPPED)
+		return member->window_ns < PCM_STEPPED_WINDOW_NS;
+	if (!(metric->flags & PCM_METRIC_SLOTS))
+		return true;
+	/* Shares add up to the core's, unless one thread came online later. */
+	if (member->first[PCM_Q_SHARED_SLOTS])
+		return alone;
+	return member->parent && has_sibling_sharing_slots(member);
+}
+
 /* A member with one bad operand is left out of both sides of a ratio. */
-static bool add_member(struct tally *tally, const struct pcm_node *node)
+static __always_inline bool add_member(struct tally *tally,
+				       const struct pcm_node *node, bool alone)
 {
 	const struct pcm_metric *metric = tally->metric;
-	pcm_u128 numerator, denominator = 0, clock = 0;
+	pcm_u128 numerator = 0, denominator = 0, clock = 0;
 	u32 status = 0;
 
 	if (!sum_operands(metric->numerator, node, tally->view, &numerator,
 			  &status))
 		return false;
-	if (metric->denominator[0] &&
+	if (tally->view != DELTAS && metric->denominator[0] &&
 	    !sum_operands(metric->denominator, node, RATES, &denominator,
 			  &status))
 		return false;
-	if (metric->clock[0] &&
+	if (tally->view != DELTAS && metric->clock[0] &&
 	    !sum_operands(metric->clock, node, RATES, &clock, &status))
 		return false;
 
 	tally->member_kinds |= BIT(node->kind);
-	if (!node->window_ns && !(status & ~USABLE))
-		status |= BIT(PCM_STATUS_GAP);
 	if (status & ~USABLE && tally->view != TOTALS) {
 		tally->left_out_status |= status & ~USABLE;
 		return true;
 	}
-	if ((metric->flags & PCM_METRIC_STEPPED &&
-	     node->window_ns < PCM_STEPPED_WINDOW_NS) ||
-	    (metric->group == PCM_GROUP_TOPDOWN && has_stale_slots(node)))
+	if (metric->flags & ~PCM_METRIC_CAPPED &&
+	    is_estimate(metric, node, alone))
 		status |= BIT(PCM_STATUS_ESTIMATED);
 
 	combine(tally, numerator);
@@ -183,7 +215,7 @@ static bool add_members(struct tally *tally, const struct pcm_node *node)
 	const struct pcm_node *child;
 	bool found = false;
 
-	if (add_member(tally, node))
+	if (add_member(tally, node, false))
 		return true;
 	for (child = node->child; child; child = child->sibling)
 		found |= add_members(tally, child);
@@ -205,7 +237,8 @@ static bool take_tally(struct tally *tally, const struct pcm_metric *metric,
 	return false;
 }
 
-static bool is_partial(const struct tally *tally, const struct pcm_node *node)
+static __always_inline bool is_partial(const struct tally *tally,
+				       const struct pcm_node *node)
 {
 	/* Boxes of kind PMU are not alike, so none stands in for another. */
 	u32 barren = tally->barren_kinds & ~BIT(PCM_KIND_PMU);
@@ -217,38 +250,26 @@ static bool is_partial(const struct tally *tally, const struct pcm_node *node)
 /* Counters are read one after another, so a remainder can undershoot. */
 static pcm_u128 at_least_zero(pcm_u128 value)
 {
-	return (pcm_s128)value < 0 ? 0 : value;
-}
-
-static bool is_estimate(const struct tally *tally, const struct pcm_node *node)
-{
-	const struct pcm_metric *metric = tally->metric;
-
-	if (metric->group == PCM_GROUP_TOPDOWN && node->kind == PCM_KIND_CPU &&
-	    node->first[PCM_Q_SHARED_SLOTS])
-		return true;
-	return tally->counted_status & BIT(PCM_STATUS_ESTIMATED) ||
-	       metric->flags & PCM_METRIC_ESTIMATE;
+	return below_zero(value) ? 0 : value;
 }
 
 /* Returns false for a ratio of nothing. */
-static bool finish(const struct tally *tally, pcm_u128 *value)
+static __always_inline bool finish(const struct tally *tally, pcm_u128 *value)
 {
 	const struct pcm_metric *metric = tally->metric;
 	pcm_u128 numerator = at_least_zero(tally->numerator);
-	pcm_u128 limit = (pcm_u128)metric->factor << PCM_FRACTION_BITS;
 	u64 hertz;
 
-	if (!metric->denominator[0]) {
+	if (tally->view == DELTAS || !metric->denominator[0]) {
 		*value = numerator * metric->factor;
 		return true;
 	}
 	if (!at_least_zero(tally->denominator))
 		return false;
 
+	if (metric->flags & PCM_METRIC_CAPPED && numerator > tally->denominator)
+		numerator = tally->denominator;
 	*value = pcm_ratio(numerator, tally->denominator, metric->factor);
-	if (metric->flags & PCM_METRIC_CAPPED && *value > limit)
-		*value = limit;
 	if (metric->formula == PCM_RATIO)
 		return true;
 
@@ -269,6 +290,56 @@ bool pcm_metric_exists(const struct pcm_metric *metric,
 	return take_tally(&tally, metric, node, TOTALS);
 }
 
+static __always_inline void conclude(const struct tally *tally,
+				     const struct pcm_node *node,
+				     struct pcm_result *result)
+{
+	pcm_u128 value = 0;
+	bool known = tally->nr_counted && finish(tally, &value);
+	u32 status = 0;
+
+	if (!tally->nr_counted)
+		status = tally->left_out_status;
+	else if (!known)
+		status = BIT(PCM_STATUS_IDLE);
+	else
+		status = tally->counted_status & BIT(PCM_STATUS_ESTIMATED);
+	if (tally->nr_counted && is_partial(tally, node))
+		status |= BIT(PCM_STATUS_PARTIAL);
+
+	result->value = value;
+	result->status = status;
+	result->known = known;
+}
+
+/* The tally of a node that is its own only member never leaves the registers. */
+static __always_inline bool eval_alone(const struct pcm_metric *metric,
+				       const struct pcm_node *node,
+				       enum operand_view view,
+				       struct pcm_result *result)
+{
+	struct tally tally = { .metric = metric, .view = view };
+
+	if (!add_member(&tally, node, true))
+		return false;
+	conclude(&tally, node, result);
+	return true;
+}
+
+static noinline bool eval_members(const struct pcm_metric *metric,
+				  const struct pcm_node *node,
+				  struct pcm_result *result)
+{
+	struct tally tally;
+
+	*result = (struct pcm_result){};
+	if (!take_tally(&tally, metric, node,
+			metric->formula >= PCM_RATE ? RATES : DELTAS))
+		return false;
+	conclude(&tally, node, result);
+	return true;
+}
+
 /**
  * pcm_metric_eval() - the value of a metric for the windows now in the tree
  * @metric: a row of pcm_metrics[], or one from pcm_event_metric()
@@ -280,25 +351,12 @@ bool pcm_metric_exists(const struct pcm_metric *metric,
 bool pcm_metric_eval(const struct pcm_metric *metric,
 		     const struct pcm_node *node, struct pcm_result *result)
 {
-	struct tally tally;
-
-	*result = (struct pcm_result){};
-	if (!take_tally(&tally, metric, node,
-			metric->formula >= PCM_RATE ? RATES : DELTAS))
-		return false;
-
-	if (!tally.nr_counted) {
-		result->status = tally.left_out_status;
+	if (metric->kinds & BIT(node->kind) &&
+	    (metric->formula >= PCM_RATE ?
+	     eval_alone(metric, node, RATES, result) :
+	     eval_alone(metric, node, DELTAS, result)))
 		return true;
-	}
-	result->known = finish(&tally, &result->value);
-	if (!result->known)
-		result->status = BIT(PCM_STATUS_IDLE);
-	else if (is_estimate(&tally, node))
-		result->status = BIT(PCM_STATUS_ESTIMATED);
-	if (is_partial(&tally, node))
-		result->status |= BIT(PCM_STATUS_PARTIAL);
-	return true;
+	return eval_members(metric, node, result);
 }
 
 /* The running total of a count: all that its members have ever counted */

@@ -1,43 +1,64 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Prints fixed-point numbers. pcmdump spends much of its time here, so digits
+ * come three at a time from a table.
+ */
 #include "fixed.h"
 
-#define TEN_TO_THE_18	1000000000000000000ULL
+#define BILLION		1000000000U
 
-pcm_u128 pcm_per_second(pcm_u128 amount, u64 window_ns)
+#define TEN(p)		p "0", p "1", p "2", p "3", p "4", \
+			p "5", p "6", p "7", p "8", p "9"
+#define HUNDRED(p)	TEN(p "0"), TEN(p "1"), TEN(p "2"), TEN(p "3"), \
+			TEN(p "4"), TEN(p "5"), TEN(p "6"), TEN(p "7"), \
+			TEN(p "8"), TEN(p "9")
+
+static const char triples[1000][4] = {
+	HUNDRED("0"), HUNDRED("1"), HUNDRED("2"), HUNDRED("3"), HUNDRED("4"),
+	HUNDRED("5"), HUNDRED("6"), HUNDRED("7"), HUNDRED("8"), HUNDRED("9"),
+};
+
+/* Leaves out the first @skip digits. Writes four bytes all the same. */
+static __always_inline char *put_triple(char *text, u32 value, u32 skip)
 {
-	return window_ns ? pcm_divide(amount * PCM_NS_PER_SEC, window_ns) : 0;
+	memcpy(text, (const char *)triples + 4 * (size_t)value + skip, 4);
+	return text + 3 - skip;
 }
 
-static unsigned int bits_beyond_64(pcm_u128 value)
+static __always_inline char *put_leading(char *text, u32 value)
 {
-	u64 high = value >> 64;
-
-	return high ? 64 - __builtin_clzll(high) : 0;
+	return put_triple(text, value, (value < 100) + (value < 10));
 }
 
-/*
- * @factor * @numerator / @denominator in fixed point. The operands have the
- * same scale, whichever it is; @denominator is not 0; @factor is below 2^32.
- */
-pcm_u128 pcm_ratio(pcm_u128 numerator, pcm_u128 denominator, u64 factor)
+static __always_inline char *put_short(char *text, u32 value)
 {
-	unsigned int shift = bits_beyond_64(numerator | denominator);
-	u64 divisor = denominator >> shift;
-
-	numerator = (pcm_u128)(u64)(numerator >> shift) * factor;
-	return pcm_divide(numerator << PCM_FRACTION_BITS, divisor ?: 1);
+	if (value < 1000)
+		return put_leading(text, value);
+	if (value < 1000000) {
+		text = put_leading(text, value / 1000);
+	} else {
+		text = put_leading(text, value / 1000000);
+		text = put_triple(text, value / 1000 % 1000, 0);
+	}
+	return put_triple(text, value % 1000, 0);
 }
 
-/* Writes @value backwards from @end, padded with zeroes to @width digits. */
-static char *put_digits(char *end, u64 value, unsigned int width)
+static noinline char *put_padded(char *text, u32 value, unsigned int width)
 {
-	const char *padded = end - width;
+	unsigned int i;
 
-	do {
-		*--end = (char)('0' + value % 10);
-		value /= 10;
-	} while (value || end > padded);
-	return end;
+	for (i = width; i--; value /= 10)
+		text[i] = (char)('0' + value % 10);
+	return text + width;
+}
+
+static noinline char *put_long(char *text, pcm_u128 value)
+{
+	pcm_u128 upper = pcm_divide(value, BILLION);
+
+	text = upper < BILLION ? put_short(text, upper) :
+					put_long(text, upper);
+	return put_padded(text, value - upper * BILLION, 9);
 }
 
 /**
@@ -52,12 +73,11 @@ unsigned int pcm_format(char *buf, pcm_u128 value, unsigned int decimals)
 {
 	static const u32 ten_to_the[] = {
 		1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000,
-		1000000000,
+		BILLION,
 	};
-	char text[PCM_NUMBER_MAX], *end = text + sizeof(text), *start = end;
 	pcm_u128 whole = value >> PCM_FRACTION_BITS;
 	u64 fraction = (u64)(u32)value * ten_to_the[decimals];
-	unsigned int length = 0;
+	char *text;
 
 	fraction += BIT_ULL(PCM_FRACTION_BITS - 1);
 	fraction >>= PCM_FRACTION_BITS;
@@ -65,20 +85,13 @@ unsigned int pcm_format(char *buf, pcm_u128 value, unsigned int decimals)
 		fraction = 0;
 		whole++;
 	}
+
+	text = whole < BILLION ? put_short(buf, whole) : put_long(buf, whole);
 	if (decimals) {
-		start = put_digits(start, fraction, decimals);
-		*--start = '.';
+		*text++ = '.';
+		text = decimals == 3 ? put_triple(text, fraction, 0) :
+				       put_padded(text, fraction, decimals);
 	}
-	if (whole >> 64) {
-		pcm_u128 upper = pcm_divide(whole, TEN_TO_THE_18);
-
-		start = put_digits(start, whole - upper * TEN_TO_THE_18, 18);
-		whole = upper;
-	}
-	start = put_digits(start, whole, 1);
-
-	while (start < end)
-		buf[length++] = *start++;
-	buf[length] = '\0';
-	return length;
+	*text = '\0';
+	return text - buf;
 }

@@ -46,8 +46,30 @@ static inline s64 pcm_scale(s32 mul, u32 div)
 	return (s64)mul * (s64)BIT_ULL(PCM_FRACTION_BITS) / (s64)div;
 }
 
-pcm_u128 pcm_per_second(pcm_u128 amount, u64 window_ns);
-pcm_u128 pcm_ratio(pcm_u128 numerator, pcm_u128 denominator, u64 factor);
+static inline pcm_u128 pcm_per_second(pcm_u128 amount, u64 window_ns)
+{
+	return window_ns ? pcm_divide(amount * PCM_NS_PER_SEC, window_ns) : 0;
+}
+
+/*
+ * @factor * @numerator / @denominator in fixed point. The operands have the
+ * same scale, whichever it is; @denominator is not 0; @factor is below 2^32.
+ */
+static inline pcm_u128 pcm_ratio(pcm_u128 numerator, pcm_u128 denominator,
+				 u64 factor)
+{
+	u64 high = (numerator | denominator) >> 64;
+
+	if (high) {
+		unsigned int shift = 64 - __builtin_clzll(high);
+
+		numerator >>= shift;
+		denominator = denominator >> shift ?: 1;
+	}
+	return pcm_divide((pcm_u128)(u64)numerator *
+			  (u64)(factor << PCM_FRACTION_BITS), denominator);
+}
+
 unsigned int pcm_format(char *buf, pcm_u128 value, unsigned int decimals);
 
 #endif /* PCM_FIXED_H */

@@ -49,10 +49,11 @@ enum pcm_formula {
 
 #define PCM_METRIC_CAPPED	BIT(0)	/* skew must not push it past 100 % */
 #define PCM_METRIC_ESTIMATE	BIT(1)	/* never better than an estimate */
-#define PCM_METRIC_STEPPED	BIT(2)	/* an estimate over a short window */
+#define PCM_METRIC_SLOTS	BIT(2)	/* an estimate where threads share slots */
+#define PCM_METRIC_STEPPED	BIT(3)	/* an estimate over a short window */
 
 /* Energy registers advance about once a millisecond. */
-#define PCM_STEPPED_WINDOW_NS	50000000
+#define PCM_STEPPED_WINDOW_NS	45000000
 
 /**
  * struct pcm_metric - one row of the metric table
@@ -108,21 +109,27 @@ void pcm_metric_quantities(const struct pcm_metric *metric,
 
 /**
  * struct pcm_column - one counter of a node
- * @rate: set by pcm_node_set_window()
+ * @amount: in a quantity's first column, the sum of its scaled deltas
+ * @rate: there, that sum per second
  * @scale: from pcm_scale()
  * @delta: over the node's window; for a gauge, the reading
  * @total: the running total, for pcm_metric_total()
  * @quantity: &enum pcm_quantity
  * @status: &enum pcm_status
- * @next: set by pcm_node_index()
+ * @statuses: in a quantity's first column, a bit for each one's status
+ * @next: the quantity's next column, counted from 1
+ *
+ * pcm_node_index() sets @next, and pcm_node_set_window() the sums.
  */
 struct pcm_column {
-	pcm_s128 rate;
+	pcm_u128 amount;
+	pcm_u128 rate;
 	s64 scale;
 	u64 delta;
 	u64 total;
 	u16 quantity;
 	u8 status;
+	u8 statuses;
 	u8 next;
 };
 

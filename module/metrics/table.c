@@ -60,7 +60,8 @@
 	{ ROW(TOPDOWN, CPUS, name "_percent", "percent",		\
 	      "Pipeline slots " what),					\
 	  .formula = PCM_RATIO, .factor = 100, .decimals = 3,		\
-	  .flags = PCM_METRIC_CAPPED, .numerator = { Q(quantity) },	\
+	  .flags = PCM_METRIC_CAPPED | PCM_METRIC_SLOTS,		\
+	  .numerator = { Q(quantity) },					\
 	  .denominator = { ANY(SLOTS), ANY(SHARED_SLOTS) } }
 
 /* Not capped: an event can count two rings in the same clock. */

@@ -62,6 +62,12 @@ static struct pcm_column *add_column(struct pcm_node *node,
 	return column;
 }
 
+static void set_status(struct pcm_node *node, unsigned int column, u8 status)
+{
+	node->columns[column].status = status;
+	pcm_node_set_window(node, node->window_ns);
+}
+
 #define SCALED(node, quantity, ...) \
 	add_column(node, PCM_Q_##quantity, __VA_ARGS__)
 #define COUNT(node, quantity, delta) \
@@ -280,7 +286,7 @@ TEST(a_member_with_a_bad_counter_is_left_out_of_both_sides)
 			real ran = RUN(cpu, CYCLES, 1e8, 4e9);
 			u8 status = random_between(0, PCM_STATUS_FAULTY);
 
-			cpu->columns[random_between(0, 1)].status = status;
+			set_status(cpu, random_between(0, 1), status);
 			if (status > PCM_STATUS_ESTIMATED) {
 				left_out |= BIT(status);
 				continue;
@@ -306,9 +312,11 @@ TEST(what_is_left_out_stays_in_the_running_total)
 	struct pcm_node *strange = NODE(socket, CPU, SECOND);
 
 	COUNT(NODE(socket, CPU, SECOND), CYCLES, 1);
-	COUNT(gone, CYCLES, 20)->status = PCM_STATUS_OFFLINE;
+	COUNT(gone, CYCLES, 20);
+	set_status(gone, 0, PCM_STATUS_OFFLINE);
 	COUNT(unread, CYCLES, 300);
-	COUNT(strange, CYCLES, 4000)->status = 200;
+	COUNT(strange, CYCLES, 4000);
+	set_status(strange, 0, 200);
 	ASSERT_METRIC(gone, "cycles", NAN, IS(OFFLINE));
 	ASSERT_METRIC(unread, "cycles", NAN, IS(GAP));
 	ASSERT_METRIC(strange, "cycles", NAN, IS(FAULTY));
@@ -427,13 +435,13 @@ TEST(one_thread_may_use_the_slots_of_the_other)
 
 TEST(estimates_say_so)
 {
-	struct pcm_node *socket = NODE(TREE(), SOCKET, 49 * MS);
+	struct pcm_node *socket = NODE(TREE(), SOCKET, 44 * MS);
 	struct pcm_node *slice = NODE(socket, SLICE, SECOND);
 
-	COUNT(socket, PACKAGE_ENERGY, 49);
+	COUNT(socket, PACKAGE_ENERGY, 44);
 	COUNT(slice, SLICE_HITS, 10);
 	ASSERT_METRIC(socket, "package_watts", 1000, IS(ESTIMATED));
-	ASSERT_METRIC(socket, "package_joules", 49, OK);
+	ASSERT_METRIC(socket, "package_joules", 44, OK);
 	ASSERT_METRIC(socket, "l3_hits_bytes_per_sec", 640, IS(ESTIMATED));
 }
 

@@ -193,11 +193,39 @@ static void load_share(const struct pcm_share *share)
 	pcm_node_set_window(&member->node, share->window_ns);
 }
 
+static bool has_values(const struct pcm_share *share)
+{
+	for (unsigned int i = 0; i < share->member->node.nr_columns; i++)
+		if (share->status[i] <= PCM_STATUS_ESTIMATED)
+			return true;
+	return false;
+}
+
+/* A member that has just appeared has no values, and a shorter window. */
+static bool set_mean_window(struct pcm_row *row, bool only_with_values)
+{
+	pcm_u128 windows = 0, ends = 0;
+	const struct pcm_share *share;
+	unsigned int count = 0;
+
+	for (share = row->shares; share; share = share->next_of_row) {
+		if (only_with_values && !has_values(share))
+			continue;
+		windows += share->window_ns;
+		ends += share->member->end_ns;
+		count++;
+	}
+	if (!count)
+		return false;
+	row->window_ns = pcm_divide(windows, count);
+	row->end_ns = pcm_divide(ends, count);
+	return true;
+}
+
 /* A CPU's counts are over its own window; a sibling may time its core's. */
 static void load_row(struct pcm_row *row)
 {
 	const struct pcm_instance *instance = row->instance;
-	pcm_u128 windows = 0, ends = 0;
 	struct pcm_share *share;
 
 	for (share = row->shares; share; share = share->next_of_row) {
@@ -208,14 +236,9 @@ static void load_row(struct pcm_row *row)
 	if (instance->node.kind == PCM_KIND_CPU && instance->node.nr_columns) {
 		row->window_ns = instance->node.window_ns;
 		row->end_ns = instance->end_ns;
-		return;
+	} else if (!set_mean_window(row, true)) {
+		set_mean_window(row, false);
 	}
-	for (share = row->shares; share; share = share->next_of_row) {
-		windows += share->window_ns;
-		ends += share->member->end_ns;
-	}
-	row->window_ns = pcm_divide(windows, row->nr_members);
-	row->end_ns = pcm_divide(ends, row->nr_members);
 }
 
 /* Returns false if the instance has none of the metrics. */

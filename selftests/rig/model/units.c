@@ -66,10 +66,25 @@ static struct unit *add(enum rig_scope scope, struct unit *die)
 	return get(scope, die, die->socket, count_in(die->parent, scope));
 }
 
+/* See sockets.c. A socket's number is the top bits of its APIC ids. */
+static struct rig_cpu renumbered(struct rig_cpu cpu)
+{
+	unsigned int flip = option("boot_socket", 0), ids_per_socket = 1;
+
+	for (int i = 0; i < RIG_MAX_CPUS; i++)
+		while (host->cpus[i].apic_id / ids_per_socket >
+		       host->cpus[i].socket)
+			ids_per_socket *= 2;
+	cpu.socket ^= flip;
+	cpu.apic_id ^= flip * ids_per_socket;
+	return cpu;
+}
+
 static void add_cpu(unsigned int number, unsigned int dies,
 		    unsigned int core_ids)
 {
-	const struct rig_cpu *cpu = &host->cpus[number];
+	const struct rig_cpu place = renumbered(host->cpus[number]);
+	const struct rig_cpu *cpu = &place;
 	unsigned int core = cpu->die * core_ids + cpu->core;
 	struct unit *unit = get(RIG_TOTAL, NULL, 0, 0);
 

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * CPUs that come and go, and suspend. On snb-ep with two threads a socket:
+ * cpu2 reads socket1's boxes and shared MSRs, and cpu3 is its sibling.
+ */
+#include <kselftest_harness.h>
+#include "watch.h"
+
+#define INTERVAL	(200 * MSEC)
+#define TOGGLES		200
+#define SOCKET0		"@(cpu[01]|socket0*)/*"
+#define SOCKET1		"@(cpu[23]|socket1*)/*"
+
+static void set_online(const char *cpus, bool online)
+{
+	for (; *cpus; cpus++)
+		if (cpu_set_online(*cpus - '0', online))
+			abort();
+}
+
+FIXTURE(hotplug) {};
+
+FIXTURE_SETUP(hotplug)
+{
+	machine_mend();
+}
+
+FIXTURE_TEARDOWN(hotplug)
+{
+	set_online("123", true);
+}
+
+TEST_F(hotplug, the_cpu_that_reads_the_uncore)
+{
+	watch_start(INTERVAL, "");
+	set_online("2", false);
+	watch_windows(3);
+	EXPECT_TRUE(shows("cpu2/" CORE_EVENTS, "offline"));
+	EXPECT_TRUE(shows("@(socket1|total)/instructions", "partial"));
+	EXPECT_TRUE(shows("*/@(" MEMORY "|" LINKS ")", "ok"));
+	EXPECT_TRUE(showed("socket1_channel0/*", "gap", 1, 2));
+
+	set_online("2", true);
+	watch_windows(3);
+	EXPECT_TRUE(shows(ALL, "ok"));
+	EXPECT_TRUE(stayed_ok(SOCKET0));
+	EXPECT_TRUE(stayed_ok("@(cpu3/*|*/*_joules|*/pkg_*)"));
+	EXPECT_TRUE(watch_end());
+}
+
+TEST_F(hotplug, a_whole_socket)
+{
+	watch_start(INTERVAL, "");
+	set_online("32", false);
+	watch_windows(3);
+	EXPECT_TRUE(shows(SOCKET1, "offline"));
+	EXPECT_TRUE(shows("total/*", "partial"));
+
+	set_online("32", true);
+	watch_windows(3);
+	EXPECT_TRUE(shows(ALL, "ok"));
+	EXPECT_TRUE(stayed_ok(SOCKET0));
+	EXPECT_TRUE(watch_end());
+}
+
+TEST_F(hotplug, a_socket_that_was_offline_at_load)
+{
+	/* The model cannot tell pcm's totals from those that it never knew. */
+	watch_excuse("total/*");
+	set_online("32", false);
+	watch_start(INTERVAL, "");
+	EXPECT_TRUE(lacks(SOCKET1));
+
+	set_online("23", true);
+	watch_windows(3);
+	watch_excuse(NULL);
+	watch_windows(2);
+	EXPECT_TRUE(shows(ALL, "ok"));
+	EXPECT_TRUE(shows("socket1_channel3/*", "ok"));
+	EXPECT_TRUE(shows("cpu3/*", "ok"));
+	EXPECT_TRUE(stayed_ok(SOCKET0));
+	EXPECT_TRUE(watch_end());
+}
+
+TEST_F_TIMEOUT(hotplug, many_toggles_while_streaming, 600)
+{
+	bool offline[4] = {};
+
+	srandom(5);
+	watch_start(INTERVAL / 2, "");
+	for (int i = 1; i <= TOGGLES; i++) {
+		unsigned int cpu = 1 + random() % 3;
+
+		ASSERT_EQ(0, cpu_set_online(cpu, offline[cpu]));
+		offline[cpu] = !offline[cpu];
+		rig_sleep(random() % (30 * MSEC));
+		if (i % 10 == 0)
+			watch_windows(1);
+	}
+	set_online("123", true);
+	watch_windows(3);
+	EXPECT_TRUE(shows(ALL, "ok"));
+	EXPECT_TRUE(stayed_ok("@(cpu0|socket0_@(channel|link)*)/*"));
+	EXPECT_TRUE(watch_end());
+}
+
+TEST_F(hotplug, unloading_with_a_cpu_offline)
+{
+	module_reload("interval_us=1000");
+	set_online("12", false);
+	ASSERT_EQ(0, module_unload());
+	EXPECT_EQ(0, lines_matching(file_text("/proc/timer_list"), "pcm_tick"));
+	set_online("12", true);
+
+	/* Every counter is free again. */
+	watch_start(INTERVAL, "");
+	EXPECT_TRUE(stayed_ok(ALL));
+	EXPECT_TRUE(watch_end());
+}
+
+/* Steady rates, since the model's clock runs on while the kernel's stands. */
+TEST_F(hotplug, suspend_that_clears_every_register)
+{
+	rig_steady(true);
+	watch_start(SEC, "");
+	klog_mark();
+	ASSERT_EQ(0, file_write("mem", "/sys/power/state"));
+	watch_windows(3);
+	EXPECT_TRUE(showed("!(*/thermal*)", "gap", 1, 1));
+	EXPECT_TRUE(shows(ALL, "ok"));
+
+	watch_forget();
+	watch_windows(2);
+	EXPECT_TRUE(stayed_ok(ALL));
+	EXPECT_EQ(0, klog_count("pcm: "));
+	EXPECT_TRUE(watch_end());
+}
+
+TEST_HARNESS_MAIN

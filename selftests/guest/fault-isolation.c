@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * CPUs that pcm must leave alone; snb-ep, two threads a socket. "listed" needs
+ * a plain boot, and "isolated" one with nohz_full=1 isolcpus=3.
+ */
+#include <kselftest_harness.h>
+#include "watch.h"
+
+#define INTERVAL	(50 * MSEC)
+#define WINDOWS		40
+#define WATCHDOG	"/proc/sys/kernel/watchdog"
+#define MSR_CORE_C6	0x3fd
+
+struct disturbance {
+	uint64_t interrupts, accesses;
+};
+
+/* The kernel itself reads APERF and MPERF when it ticks. */
+static struct disturbance disturbance(const char *cpu)
+{
+	return (struct disturbance){
+		rig_tally(cpu, RIG_TALLY_IPIS) +
+		rig_tally(cpu, RIG_TALLY_TIMER_IRQS),
+		rig_accesses(cpu, RIG_ANY, RIG_ANY, RIG_ANY) -
+		rig_accesses(cpu, RIG_BUS_MSR, 0xe7, 0) -
+		rig_accesses(cpu, RIG_BUS_MSR, 0xe8, 0),
+	};
+}
+
+static struct disturbance since(struct disturbance before, const char *cpu)
+{
+	struct disturbance now = disturbance(cpu);
+
+	now.interrupts -= before.interrupts;
+	now.accesses -= before.accesses;
+	printf("# %s: %lu interrupts, %lu register accesses\n", cpu,
+	       now.interrupts, now.accesses);
+	return now;
+}
+
+static unsigned int timers(void)
+{
+	return lines_matching(file_text("/proc/timer_list"), "pcm_tick");
+}
+
+/* Registers count from before the load, and interrupts while it samples. */
+static bool leaves_alone(const char *first, const char *second,
+			 const char *parameters)
+{
+	const char *const cpus[2] = { first, second };
+	struct disturbance unloaded[2], loaded[2];
+	bool alone = true;
+
+	for (int i = 0; i < 2; i++)
+		unloaded[i] = disturbance(cpus[i]);
+	watch_start(INTERVAL, parameters);
+	watch_for(SEC);
+	for (int i = 0; i < 2; i++)
+		loaded[i] = disturbance(cpus[i]);
+	watch_for(WINDOWS / 2 * INTERVAL);
+	watch_for(WINDOWS / 2 * INTERVAL);
+	for (int i = 0; i < 2; i++) {
+		/* The kernel has a few errands of its own on an idle CPU. */
+		alone &= since(loaded[i], cpus[i]).interrupts < WINDOWS / 4;
+		alone &= disturbance(cpus[i]).accesses == unloaded[i].accesses;
+	}
+	return alone && timers() == 2;
+}
+
+static void quieten(void)
+{
+	machine_mend();
+	run_on_cpu(0);
+	file_write("0", WATCHDOG);
+}
+
+FIXTURE(listed) {};
+
+FIXTURE_SETUP(listed)
+{
+	quieten();
+}
+
+FIXTURE_TEARDOWN(listed)
+{
+	file_write("1", WATCHDOG);
+	cpu_set_online(2, true);
+}
+
+TEST_F(listed, a_socket_is_left_out)
+{
+	EXPECT_TRUE(leaves_alone("cpu2", "cpu3", "cpus=0-1"));
+	EXPECT_TRUE(lacks("@(cpu[23]|socket1*)/*"));
+	EXPECT_TRUE(shows("total/*", "partial"));
+	EXPECT_TRUE(stayed_ok("!(total)/*"));
+	EXPECT_TRUE(watch_end());
+}
+
+TEST_F(listed, the_cpus_that_read_the_uncore_are_left_out)
+{
+	run_on_cpu(1);
+	watch_start(INTERVAL, "cpus=1,3");
+	EXPECT_TRUE(lacks("*/@(" MEMORY "|" LINKS ")"));
+	EXPECT_TRUE(explains("mem_read_bytes", "CPU list"));
+	EXPECT_TRUE(shows("total/instructions", "partial"));
+	EXPECT_TRUE(stayed_ok("@(cpu*/*|*/*_joules)"));
+	EXPECT_TRUE(watch_end());
+}
+
+TEST_F(listed, hotplug_hands_nothing_to_a_cpu_that_is_left_out)
+{
+	uint64_t reads = rig_accesses("cpu3", RIG_BUS_MSR, MSR_CORE_C6, 0);
+
+	watch_start(INTERVAL, "cpus=0-2");
+	ASSERT_EQ(0, cpu_set_online(2, false));
+	watch_windows(3);
+	EXPECT_TRUE(shows("socket1*/*", "offline"));
+	EXPECT_EQ(2, timers());
+	EXPECT_EQ(reads, rig_accesses("cpu3", RIG_BUS_MSR, MSR_CORE_C6, 0));
+
+	/* The driver keeps the boxes on cpu3. */
+	ASSERT_EQ(0, cpu_set_online(2, true));
+	watch_windows(4);
+	EXPECT_TRUE(shows("@(cpu2/*|socket1/*_joules)", "ok"));
+	EXPECT_TRUE(shows("socket1/" MEMORY, "offline"));
+	EXPECT_EQ(3, timers());
+	EXPECT_TRUE(watch_end());
+
+	/* Hand them back. */
+	ASSERT_EQ(0, cpu_set_online(3, false));
+	ASSERT_EQ(0, cpu_set_online(3, true));
+}
+
+FIXTURE(isolated) {};
+
+FIXTURE_SETUP(isolated)
+{
+	quieten();
+}
+
+FIXTURE_TEARDOWN(isolated)
+{
+}
+
+TEST_F(isolated, nohz_full_and_isolcpus)
+{
+	EXPECT_TRUE(leaves_alone("cpu1", "cpu3", ""));
+	EXPECT_STREQ("0,2", setting("cpus"));
+	EXPECT_TRUE(lacks("cpu[13]/*"));
+	EXPECT_TRUE(shows("!(cpu*)/@(cycles|" CORE_EVENTS ")", "partial"));
+	EXPECT_TRUE(stayed_ok("@(cpu*/*|*/@(*_joules|" MEMORY "|" LINKS "))"));
+	EXPECT_TRUE(watch_end());
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Ticks that are late and registers that are slow; snb-ep, two threads a
+ * socket. Rates are steady, since sysfs does not tell when a late window ended.
+ */
+#include <kselftest_harness.h>
+#include "reader.h"
+#include "watch.h"
+
+#define MSR_CORE_C3	0x3fc
+#define MSR_CORE_C6	0x3fd
+#define SLOW_READ	(900 * USEC)
+
+/* When members are read at different times, only rates can be summed. */
+#define SUMS_OF_COUNTS \
+	"!(cpu*|*_channel*|*_link*)/@(cycles|instructions|*_misses|*_joules|*_bytes)"
+
+FIXTURE(late) {};
+
+FIXTURE_SETUP(late)
+{
+	machine_mend();
+	rig_steady(true);
+	watch_excuse(SUMS_OF_COUNTS);
+}
+
+FIXTURE_TEARDOWN(late)
+{
+	rig_set_latency(RIG_ANY, RIG_ANY, 0);
+}
+
+TEST_F(late, ticks_delayed_by_five_periods)
+{
+	const int64_t interval = 100 * MSEC;
+
+	watch_start(interval, "");
+	for (int i = 0; i < 3; i++) {
+		/* Tick 1 is taken just after 6 is due, and stands for it. */
+		fault_stall(2, 6 * interval + 10 * MSEC - rig_now() % interval);
+		watch_stream();
+		watch_for(0);
+		watch_windows(2);
+	}
+	EXPECT_EQ(15, watch_skipped("cpu2"));
+	EXPECT_EQ(15, watch_skipped("socket1_channel0"));
+	EXPECT_EQ(0, watch_skipped("cpu0"));
+	EXPECT_TRUE(stayed_ok(ALL));
+	EXPECT_TRUE(watch_end());
+}
+
+/* As by an SMI: the counters that follow are read long after the clock was. */
+TEST_F(late, a_delay_in_the_middle_of_a_tick)
+{
+	watch_start(100 * MSEC, "");
+	fault_msr("socket1", RIG_FAULT_DELAY, MSR_CORE_C3, 20 * MSEC);
+	watch_for(200 * MSEC);
+	EXPECT_EQ(1, fault_hits());
+	watch_windows(2);
+	EXPECT_TRUE(shows(ALL, "ok"));
+	EXPECT_TRUE(watch_end());
+}
+
+/*
+ * Four samplers at about 1 ms. Returns the share of cpu2's time that went on
+ * the slow reads, as the model counted them.
+ */
+static double slow_share(const char *groups, int bus, int64_t address,
+			 int64_t ns)
+{
+	uint64_t reads;
+	int64_t start;
+	double share;
+
+	rig_set_latency(bus, address, SLOW_READ);
+	watch_start(MSEC, groups);
+	reader_open(1100 * USEC, 0);
+	reader_open(1700 * USEC, 0);
+	watch_for(ns / 10);
+
+	start = rig_now();
+	reads = rig_accesses("cpu2", bus, address, 0);
+	for (int i = 0; i < 10; i++)
+		watch_for(ns / 10);
+	reads = rig_accesses("cpu2", bus, address, 0) - reads;
+	share = (double)reads * SLOW_READ / (double)(rig_now() - start);
+	printf("# slow reads took %.1f %% of the CPU\n", share * 100);
+	return share;
+}
+
+TEST_F(late, slow_uncore_reads)
+{
+	double share = slow_share("groups=socket", RIG_BUS_PCI, RIG_ANY, 8 * SEC);
+
+	EXPECT_TRUE(share > 0.02 && share < 0.1);
+	EXPECT_LT(6000, watch_skipped("socket1_channel0"));
+	EXPECT_GT(2000, watch_skipped("socket1"));
+	EXPECT_TRUE(showed("*/mem_write_bytes_per_sec", "ok", 3, UINT_MAX));
+	EXPECT_TRUE(showed(ALL, "gap", 0, 0));
+	EXPECT_TRUE(watch_end());
+}
+
+TEST_F(late, slow_core_reads)
+{
+	double share = slow_share("groups=core", RIG_BUS_MSR, MSR_CORE_C6, SEC);
+
+	EXPECT_TRUE(share > 0.02 && share < 0.1);
+	EXPECT_LT(900, watch_skipped("socket1_core0"));
+	EXPECT_TRUE(showed("*/@(ipc|c6_percent)", "ok", 5, UINT_MAX));
+	EXPECT_TRUE(showed(ALL, "gap", 0, 0));
+	EXPECT_TRUE(watch_end());
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <err.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+#include "fault.h"
+#include "module.h"
+
+void fault_msr(const char *instance, enum rig_fault kind, uint32_t address,
+	       uint64_t value)
+{
+	rig_call(&(struct rig_request) {
+		.op = kind,
+		.unit = rig_unit(instance),
+		.arg = { RIG_BUS_MSR, address, address, (int64_t)value },
+	});
+}
+
+void fault_pci(enum rig_fault kind, uint32_t first, uint32_t size)
+{
+	rig_call(&(struct rig_request) {
+		.op = kind,
+		.arg = { RIG_BUS_PCI, first, first + size - 1 },
+	});
+}
+
+void fault_stall(unsigned int cpu, int64_t ns)
+{
+	run_on_cpu(cpu);
+	rig_call(&(struct rig_request){ .op = RIG_FAULT_STALL, .time = ns });
+}
+
+uint64_t fault_hits(void)
+{
+	struct rig_request request = { .op = RIG_FAULT_HITS };
+
+	rig_call(&request);
+	return (uint64_t)request.value;
+}
+
+void fault_clear(void)
+{
+	rig_call(&(struct rig_request){ .op = RIG_FAULT_CLEAR });
+}
+
+void machine_mend(void)
+{
+	fault_clear();
+	rig_set_latency(RIG_ANY, RIG_ANY, 0);
+	rig_steady(false);
+	if (module_loaded() && module_unload())
+		errx(1, "cannot unload pcm");
+	klog_mark();
+}
+
+static int open_msrs(unsigned int cpu)
+{
+	char path[32];
+
+	snprintf(path, sizeof(path), "/dev/cpu/%u/msr", cpu);
+	return open(path, O_RDWR | O_CLOEXEC);
+}
+
+uint64_t msr_read(unsigned int cpu, uint32_t address)
+{
+	int fd = open_msrs(cpu);
+	uint64_t value;
+
+	if (pread(fd, &value, sizeof(value), address) != sizeof(value))
+		err(1, "cannot read MSR %#x", address);
+	close(fd);
+	return value;
+}
+
+void msr_write(unsigned int cpu, uint32_t address, uint64_t value)
+{
+	int fd = open_msrs(cpu);
+
+	if (pwrite(fd, &value, sizeof(value), address) != sizeof(value))
+		err(1, "cannot write MSR %#x", address);
+	close(fd);
+}

@@ -86,8 +86,8 @@ static noinline void lose_event(struct pcm_counter *counter)
  */
 static __always_inline bool runs_here(const struct perf_event *event)
 {
-	return READ_ONCE(event->state) == PERF_EVENT_STATE_ACTIVE &&
-	       READ_ONCE(event->oncpu) == smp_processor_id();
+	return likely(READ_ONCE(event->state) == PERF_EVENT_STATE_ACTIVE) &&
+	       likely(READ_ONCE(event->oncpu) == smp_processor_id());
 }
 
 static __always_inline bool passes_audit(struct pcm_counter *counter, u64 now)
@@ -287,19 +287,17 @@ static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
 	counter->read_ns = now;
 }
 
-/* A counter that was already read at @now is not read again. */
+/* @count is not 0. A counter that was already read at @now is not read again. */
 void pcm_counters_read(struct pcm_counter *const *counters, unsigned int count,
 		       u64 now, struct pcm_reading *readings)
 {
-	struct pcm_counter *const *end = counters + count;
-
 	lockdep_assert_irqs_disabled();
 
-	for (; counters < end; counters++) {
-		struct pcm_counter *counter = *counters;
+	do {
+		struct pcm_counter *counter = *counters++;
 
-		if (counter->read_ns != now)
+		if (likely(counter->read_ns != now))
 			read_counter(counter, now);
 		*readings++ = counter->reading;
-	}
+	} while (--count);
 }

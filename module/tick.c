@@ -66,7 +66,7 @@ static u64 ns_per_tsc __read_mostly;
 
 static __always_inline void read_clock(struct pcm_cpu *cpu)
 {
-	cpu->tsc = rdtsc_ordered();
+	cpu->tsc = rdtsc();
 	cpu->read_tsc = cpu->tsc;
 	cpu->now = ktime_get_ns();
 }
@@ -83,7 +83,18 @@ static __always_inline void read_now(struct pcm_cpu *cpu, struct pcm_tap *tap,
 	snapshot->ns = cpu->now;
 	pcm_counters_read(tap->counters, tap->nr_columns, cpu->now,
 			  snapshot->readings);
-	cpu->read_tsc = rdtsc_ordered();
+	cpu->read_tsc = rdtsc();
+}
+
+/* After an SMI, the readings would not belong to their timestamp. */
+static noinline void check_delay(struct pcm_cpu *cpu, struct pcm_tap *tap,
+				 struct pcm_snapshot *snapshot)
+{
+	if (elapsed_ns(cpu) <= 2 * tap->unit->cost_ns + DISTURBED_NS)
+		return;
+	read_clock(cpu);
+	read_now(cpu, tap, snapshot);
+	tap->unit->cost_ns = elapsed_ns(cpu);
 }
 
 static __always_inline void read_into(struct pcm_cpu *cpu, struct pcm_tap *tap,
@@ -91,12 +102,8 @@ static __always_inline void read_into(struct pcm_cpu *cpu, struct pcm_tap *tap,
 {
 	snapshot->tick = tick;
 	read_now(cpu, tap, snapshot);
-	/* After an SMI, the readings would not belong to their timestamp. */
-	if (unlikely(elapsed_ns(cpu) > 2 * tap->unit->cost_ns + DISTURBED_NS)) {
-		read_clock(cpu);
-		read_now(cpu, tap, snapshot);
-		tap->unit->cost_ns = elapsed_ns(cpu);
-	}
+	if (unlikely(elapsed_ns(cpu) > DISTURBED_NS))
+		check_delay(cpu, tap, snapshot);
 }
 
 static __always_inline bool ring_has_room(const struct pcm_tap *tap)
@@ -209,7 +216,7 @@ static __always_inline void serve_unit(struct pcm_cpu *cpu,
 	struct pcm_tap *tap;
 
 	list_for_each_entry(tap, &unit->taps, on_unit) {
-		if (tap->wake_ns <= pass) {
+		if (likely(tap->wake_ns <= pass)) {
 			serve_tap(cpu, tap, pass, cpu->paid_ns[unit->slow]);
 			WRITE_ONCE(tap->cost_ns, tap->cost_ns + unit->cost_ns);
 		}
@@ -236,11 +243,14 @@ static enum hrtimer_restart pcm_tick(struct hrtimer *timer)
 
 	read_clock(cpu);
 	start = cpu->now;
-	if (cpu->unfinished < 2)
+	if (likely(!cpu->unfinished)) {
 		cpu->pass_ns[false] = start;
-	if (cpu->unfinished < 1)
 		cpu->pass_ns[true] = start;
-	cpu->unfinished = 0;
+	} else {
+		if (cpu->unfinished == 1)
+			cpu->pass_ns[false] = start;
+		cpu->unfinished = 0;
+	}
 
 	cpu->paid_ns[false] = max(cpu->paid_ns[false], start - CREDIT_NS);
 	cpu->paid_ns[true] = max(cpu->paid_ns[true], start - CREDIT_NS);
@@ -249,7 +259,7 @@ static enum hrtimer_restart pcm_tick(struct hrtimer *timer)
 	list_for_each_entry(unit, &cpu->units, on_cpu) {
 		u64 pass = cpu->pass_ns[unit->slow];
 
-		if (unit->wake_ns <= pass) {
+		if (likely(unit->wake_ns <= pass)) {
 			if (unlikely(cpu->now - start > SLICE_NS)) {
 				cpu->unfinished = unit->slow ? 1 : 2;
 				wake = 0;

@@ -128,6 +128,8 @@ static int claim_event(struct pcm_plan *plan, struct pcm_unit *unit,
 
 	if (wish->term && box && box->max_per_us && wish->counter->users == 1)
 		wish->counter->max_per_us = box->max_per_us;
+	if (wish->term)
+		wish->counter->nr_slots = wish->term->nr_slots;
 
 	err = pcm_counter_arm(wish->counter);
 	if (err == -EBUSY && borrow_slots(plan, unit))

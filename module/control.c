@@ -96,6 +96,8 @@ bool pcm_control_is_intact(struct pcm_counter *counter)
 	unsigned int modes = 0;
 	u64 value;
 
+	if (counter->nr_slots && hw->idx >= counter->nr_slots)
+		return false;
 	if (rdmsrq_safe(hw->config_base, &value))
 		return true;
 	if (core && !is_globally_enabled(hw->idx))

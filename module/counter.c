@@ -166,6 +166,11 @@ int pcm_counter_arm(struct pcm_counter *counter)
 		return 0;
 
 	event = pcm_pmu_open(unit->instance->pmu, &counter->spec, unit->cpu);
+	if (!IS_ERR(event) && counter->nr_slots &&
+	    READ_ONCE(event->hw.idx) >= counter->nr_slots) {
+		perf_event_release_kernel(event);
+		event = ERR_PTR(-EBUSY);
+	}
 	if (IS_ERR(event)) {
 		if (READ_ONCE(counter->reading.status) != PCM_STATUS_TAKEN)
 			pcm_counter_halt(counter, PCM_STATUS_TAKEN);

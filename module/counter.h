@@ -71,6 +71,7 @@ struct pcm_rotation {
  * @unit: where it is
  * @epoch: when it was created
  * @users: the columns that refer to it
+ * @nr_slots: as in &struct pcm_term
  * @lent: disarmed to make room for new sysfs settings
  *
  * The fields up to @rotation belong to the timer of the unit's CPU.
@@ -94,6 +95,7 @@ struct pcm_counter {
 	struct pcm_unit *unit;
 	u64 epoch;
 	unsigned int users;
+	u8 nr_slots;
 	bool lent;
 } ____cacheline_aligned;
 

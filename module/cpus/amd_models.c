@@ -11,13 +11,15 @@ static const struct pcm_term basics[] = {
 };
 
 #define K10_L2_MISSES	0x077e, "L2_CACHE_MISS.INSTRUCTIONS+DATA+TLB_WALK"
+#define K10_L2_REQUESTS	0x077d, "REQUESTS_TO_L2.INSTRUCTIONS+DATA+TLB_WALK"
 
-static const struct pcm_term k10_l2[] = {
-	SPARE(L2_MISSES, K10_L2_MISSES),
-	PLUS(L2_HITS, 0x077d, "REQUESTS_TO_L2.INSTRUCTIONS+DATA+TLB_WALK"),
-	MINUS(L2_HITS, K10_L2_MISSES),
-	{}
-};
+#define K10_L2(slots)							\
+	SPARE(L2_MISSES, K10_L2_MISSES, .nr_slots = (slots)),		\
+	PLUS(L2_HITS, K10_L2_REQUESTS, .nr_slots = (slots)),		\
+	MINUS(L2_HITS, K10_L2_MISSES, .nr_slots = (slots))
+
+static const struct pcm_term k10_l2[] = { K10_L2(0), {} };
+static const struct pcm_term bulldozer_l2[] = { K10_L2(3), {} };
 
 static const struct pcm_term zen_l2[] = {
 	SPARE(L2_MISSES, 0x0964, "l2_cache_req_stat.ic_dc_miss_in_l2"),
@@ -77,12 +79,20 @@ static const struct pcm_term zen4_topdown[] = {
 	}
 
 TYPE(k10, 4, k10_l2);
-TYPE(bulldozer, 6, k10_l2);
 TYPE(zen, 6, zen_l3, zen_l2);
 TYPE(zen3, 6, zen3_l3, zen_l2);
 TYPE(zen4, 6, zen4_l3, zen_l2, zen4_slots, zen4_topdown);
 TYPE(zen5, 6, zen4_l3, zen_l2, zen5_slots, zen4_topdown);
 TYPE(unknown_core, 4);
+
+/*
+ * A kernel without CONFIG_PERF_EVENTS_AMD_BRS forgets which counters see the L2
+ * of family 15h, and hands them out in order. So those events come first.
+ */
+static const struct pcm_core_type bulldozer = {
+	.pmu = "cpu", .general_counters = 6, .watchdog_takes_general = true,
+	.terms = { bulldozer_l2, basics },
+};
 
 #define ENERGY(domain, kind, address)					\
 	{ PCM_MSR(domain##_ENERGY, kind, MSR32, address),		\

@@ -52,6 +52,7 @@ enum pcm_condition {
  * @condition: &enum pcm_condition
  * @flags: PCM_TERM_*
  * @unit: which of a box's channels or links, if it serves several
+ * @nr_slots: only this many of the first counters can count it; 0 if all can
  *
  * Terms of one quantity add up. Terms with the same event share a counter.
  */
@@ -67,6 +68,7 @@ struct pcm_term {
 	u8 condition;
 	u8 flags;
 	u8 unit;
+	u8 nr_slots;
 };
 
 /* These fill a term in; further fields may follow them. */

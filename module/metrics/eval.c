@@ -134,7 +134,7 @@ static __always_inline bool sum_operands(const u16 *operand,
 	return found;
 }
 
-static __always_inline void combine(struct tally *tally, pcm_u128 value)
+static void combine(struct tally *tally, pcm_u128 value)
 {
 	switch (tally->metric->formula) {
 	case PCM_MINIMUM:
@@ -160,8 +160,8 @@ static bool has_sibling_sharing_slots(const struct pcm_node *cpu)
 	return false;
 }
 
-static noinline bool is_estimate(const struct pcm_metric *metric,
-				 const struct pcm_node *member, bool alone)
+static bool is_estimate(const struct pcm_metric *metric,
+			const struct pcm_node *member, bool alone)
 {
 	if (metric->flags & PCM_METRIC_STEPPED)
 		return member->window_ns < PCM_STEPPED_WINDOW_NS;
@@ -174,8 +174,8 @@ static noinline bool is_estimate(const struct pcm_metric *metric,
 }
 
 /* A member with one bad operand is left out of both sides of a ratio. */
-static __always_inline bool add_member(struct tally *tally,
-				       const struct pcm_node *node, bool alone)
+static bool add_member(struct tally *tally, const struct pcm_node *node,
+		       bool alone)
 {
 	const struct pcm_metric *metric = tally->metric;
 	pcm_u128 numerator = 0, denominator = 0, clock = 0;
@@ -210,15 +210,16 @@ static __always_inline bool add_member(struct tally *tally,
 }
 
 /* The tree is four levels deep. */
-static bool add_members(struct tally *tally, const struct pcm_node *node)
+static bool add_members(struct tally *tally, const struct pcm_node *node,
+			bool alone)
 {
 	const struct pcm_node *child;
 	bool found = false;
 
-	if (add_member(tally, node, false))
+	if (add_member(tally, node, alone))
 		return true;
 	for (child = node->child; child; child = child->sibling)
-		found |= add_members(tally, child);
+		found |= add_members(tally, child, false);
 	if (!found)
 		tally->barren_kinds |= BIT(node->kind);
 	return found;
@@ -231,14 +232,13 @@ static bool take_tally(struct tally *tally, const struct pcm_metric *metric,
 		return false;
 	for (; metric; metric = metric->alternative) {
 		*tally = (struct tally){ .metric = metric, .view = view };
-		if (add_members(tally, node))
+		if (add_members(tally, node, true))
 			return true;
 	}
 	return false;
 }
 
-static __always_inline bool is_partial(const struct tally *tally,
-				       const struct pcm_node *node)
+static bool is_partial(const struct tally *tally, const struct pcm_node *node)
 {
 	/* Boxes of kind PMU are not alike, so none stands in for another. */
 	u32 barren = tally->barren_kinds & ~BIT(PCM_KIND_PMU);
@@ -290,56 +290,6 @@ bool pcm_metric_exists(const struct pcm_metric *metric,
 	return take_tally(&tally, metric, node, TOTALS);
 }
 
-static __always_inline void conclude(const struct tally *tally,
-				     const struct pcm_node *node,
-				     struct pcm_result *result)
-{
-	pcm_u128 value = 0;
-	bool known = tally->nr_counted && finish(tally, &value);
-	u32 status = 0;
-
-	if (!tally->nr_counted)
-		status = tally->left_out_status;
-	else if (!known)
-		status = BIT(PCM_STATUS_IDLE);
-	else
-		status = tally->counted_status & BIT(PCM_STATUS_ESTIMATED);
-	if (tally->nr_counted && is_partial(tally, node))
-		status |= BIT(PCM_STATUS_PARTIAL);
-
-	result->value = value;
-	result->status = status;
-	result->known = known;
-}
-
-/* The tally of a node that is its own only member never leaves the registers. */
-static __always_inline bool eval_alone(const struct pcm_metric *metric,
-				       const struct pcm_node *node,
-				       enum operand_view view,
-				       struct pcm_result *result)
-{
-	struct tally tally = { .metric = metric, .view = view };
-
-	if (!add_member(&tally, node, true))
-		return false;
-	conclude(&tally, node, result);
-	return true;
-}
-
-static noinline bool eval_members(const struct pcm_metric *metric,
-				  const struct pcm_node *node,
-				  struct pcm_result *result)
-{
-	struct tally tally;
-
-	*result = (struct pcm_result){};
-	if (!take_tally(&tally, metric, node,
-			metric->formula >= PCM_RATE ? RATES : DELTAS))
-		return false;
-	conclude(&tally, node, result);
-	return true;
-}
-
 /**
  * pcm_metric_eval() - the value of a metric for the windows now in the tree
  * @metric: a row of pcm_metrics[], or one from pcm_event_metric()
@@ -351,12 +301,107 @@ static noinline bool eval_members(const struct pcm_metric *metric,
 bool pcm_metric_eval(const struct pcm_metric *metric,
 		     const struct pcm_node *node, struct pcm_result *result)
 {
-	if (metric->kinds & BIT(node->kind) &&
-	    (metric->formula >= PCM_RATE ?
-	     eval_alone(metric, node, RATES, result) :
-	     eval_alone(metric, node, DELTAS, result)))
+	struct tally tally;
+
+	*result = (struct pcm_result){};
+	if (!take_tally(&tally, metric, node,
+			metric->formula >= PCM_RATE ? RATES : DELTAS))
+		return false;
+
+	if (!tally.nr_counted) {
+		result->status = tally.left_out_status;
 		return true;
-	return eval_members(metric, node, result);
+	}
+	result->known = finish(&tally, &result->value);
+	result->status = result->known ?
+			 tally.counted_status & BIT(PCM_STATUS_ESTIMATED) :
+			 BIT(PCM_STATUS_IDLE);
+	if (is_partial(&tally, node))
+		result->status |= BIT(PCM_STATUS_PARTIAL);
+	return true;
+}
+
+/* Takes a list whose first operand is added and whose others are subtracted. */
+static bool find_columns(const u16 *operand, const struct pcm_node *node,
+			 const struct pcm_column **columns, unsigned int room)
+{
+	unsigned int count = 0;
+
+	if (!*operand)
+		return true;
+	for (; *operand; operand++) {
+		unsigned int quantity = *operand & PCM_OPERAND_QUANTITY;
+		const struct pcm_node *holder = holder_of(node, quantity);
+		bool minus = *operand & PCM_OPERAND_MINUS;
+
+		if (!holder && *operand & PCM_OPERAND_OPTIONAL)
+			continue;
+		if (!holder || count == room || minus != !!count)
+			return false;
+		columns[count++] = &holder->columns[holder->first[quantity] - 1];
+	}
+	return count;
+}
+
+/*
+ * For a reader that evaluates the same metric of the same node at every tick:
+ * looks the operands up once, if the node is its own only member.
+ */
+void pcm_shortcut_find(struct pcm_shortcut *shortcut,
+		       const struct pcm_metric *metric,
+		       const struct pcm_node *node)
+{
+	*shortcut = (struct pcm_shortcut){};
+	if (metric->kinds & BIT(node->kind) &&
+	    !(metric->flags & ~PCM_METRIC_CAPPED) &&
+	    find_columns(metric->numerator, node, shortcut->numerator,
+			 ARRAY_SIZE(shortcut->numerator) - 1) &&
+	    find_columns(metric->denominator, node, &shortcut->denominator, 1) &&
+	    find_columns(metric->clock, node, &shortcut->clock, 1))
+		shortcut->metric = metric;
+}
+
+static __always_inline bool take_shortcut(const struct pcm_shortcut *shortcut,
+					  enum operand_view view,
+					  pcm_u128 *value)
+{
+	const struct pcm_column *const *column = shortcut->numerator;
+	struct tally tally = {
+		.metric = shortcut->metric, .view = view, .nr_counted = 1,
+		.numerator = view == RATES ? (*column)->rate : (*column)->amount,
+	};
+	u8 statuses = (*column)->statuses;
+
+	while (*++column) {
+		statuses |= (*column)->statuses;
+		tally.numerator -= view == RATES ? (*column)->rate :
+						   (*column)->amount;
+	}
+	if (view == RATES && shortcut->denominator) {
+		statuses |= shortcut->denominator->statuses;
+		tally.denominator = shortcut->denominator->rate;
+	}
+	if (view == RATES && shortcut->clock) {
+		statuses |= shortcut->clock->statuses;
+		tally.clock = shortcut->clock->rate;
+	}
+	return statuses == BIT(PCM_STATUS_OK) && finish(&tally, value);
+}
+
+/*
+ * Gives what pcm_metric_eval() would, if that is a value with no status, and
+ * otherwise returns false. Do not use it on a node with @incomplete set.
+ */
+bool pcm_shortcut_eval(const struct pcm_shortcut *shortcut,
+		       struct pcm_result *result)
+{
+	if (!shortcut->metric)
+		return false;
+	result->status = 0;
+	result->known = true;
+	return shortcut->metric->formula >= PCM_RATE ?
+	       take_shortcut(shortcut, RATES, &result->value) :
+	       take_shortcut(shortcut, DELTAS, &result->value);
 }
 
 /* The running total of a count: all that its members have ever counted */

@@ -172,6 +172,20 @@ struct pcm_result {
 	bool known;
 };
 
+/**
+ * struct pcm_shortcut - where a node that is its own member keeps the operands
+ * @metric: NULL if there is no shortcut
+ * @denominator: the one such column, if the formula has it
+ * @clock: likewise
+ * @numerator: the first is added, and the rest subtracted; ends with NULL
+ */
+struct pcm_shortcut {
+	const struct pcm_metric *metric;
+	const struct pcm_column *denominator;
+	const struct pcm_column *clock;
+	const struct pcm_column *numerator[6];
+};
+
 void pcm_node_index(struct pcm_node *node);
 void pcm_node_set_window(struct pcm_node *node, u64 window_ns);
 
@@ -179,6 +193,11 @@ bool pcm_metric_exists(const struct pcm_metric *metric,
 		       const struct pcm_node *node);
 bool pcm_metric_eval(const struct pcm_metric *metric,
 		     const struct pcm_node *node, struct pcm_result *result);
+void pcm_shortcut_find(struct pcm_shortcut *shortcut,
+		       const struct pcm_metric *metric,
+		       const struct pcm_node *node);
+bool pcm_shortcut_eval(const struct pcm_shortcut *shortcut,
+		       struct pcm_result *result);
 pcm_u128 pcm_metric_total(const struct pcm_metric *metric,
 			  const struct pcm_node *node);
 

@@ -495,4 +495,51 @@ TEST(nonsense_is_harmless)
 	}
 }
 
+/* Now and then with a status, a zero, a second column or a negative scale */
+static void add_random_columns(struct pcm_node *node, unsigned int first)
+{
+	for (int i = 0; i < MAX_COLUMNS; i++) {
+		unsigned int quantity = random_between(0, 7) ? first + i :
+					random_between(1, PCM_NR_BUILTIN - 1);
+		struct pcm_column *column;
+
+		column = add_column(node, quantity,
+				    random_between(0, 15) ? random_bits(40) : 0,
+				    random_between(0, 15) ? 1 : -3, 1);
+		if (!random_between(0, 15))
+			column->status = random_between(1, 9);
+	}
+	pcm_node_set_window(node, random_between(0, 31) ? node->window_ns : 0);
+}
+
+TEST(a_shortcut_gives_what_the_full_way_does)
+{
+	unsigned int taken[256] = {};
+	const struct pcm_metric *each;
+
+	for (int round = 0; round < 50 * ROUNDS; round++) {
+		struct pcm_node *core = NODE(TREE(), CORE, random_window());
+		struct pcm_node *cpu = NODE(core, CPU, random_window());
+
+		add_random_columns(core, round % 4 ? PCM_Q_SMI : PCM_Q_SLOTS);
+		add_random_columns(cpu, PCM_Q_TSC);
+		pcm_for_each_metric(each) {
+			struct pcm_result quick, full;
+			struct pcm_shortcut shortcut;
+
+			pcm_shortcut_find(&shortcut, each, cpu);
+			if (!pcm_shortcut_eval(&shortcut, &quick))
+				continue;
+			ASSERT_TRUE(pcm_metric_eval(each, cpu, &full));
+			ASSERT_TRUE(quick.known && full.known);
+			ASSERT_EQ(full.status, quick.status);
+			ASSERT_TRUE(quick.value == full.value);
+			taken[each - pcm_metrics]++;
+		}
+	}
+	pcm_for_each_metric(each)
+		if (each->group == PCM_GROUP_CORE)
+			ASSERT_GT(taken[each - pcm_metrics], ROUNDS);
+}
+
 TEST_HARNESS_MAIN

@@ -46,6 +46,18 @@ bool pcm_rows_select(const struct pcm_rows *rows,
 	return rows->kinds & BIT(instance->node.kind);
 }
 
+/* CPUs are most of the rows. */
+static int add_shortcuts(const struct pcm_rows *rows, struct pcm_row *row)
+{
+	unsigned int i;
+
+	row->shortcuts = calloc(rows->nr_metrics, sizeof(*row->shortcuts));
+	for (i = 0; row->shortcuts && i < rows->nr_metrics; i++)
+		pcm_shortcut_find(&row->shortcuts[i], rows->metrics[i],
+				  &row->instance->node);
+	return row->shortcuts ? 0 : -1;
+}
+
 static int add_instance(struct pcm_rows *rows, struct pcm_instance *instance)
 {
 	struct pcm_instance *above;
@@ -59,6 +71,9 @@ static int add_instance(struct pcm_rows *rows, struct pcm_instance *instance)
 		row->instance = instance;
 		instance->row = row;
 		rows->rows[rows->nr_rows++] = row;
+		if (instance->node.kind == PCM_KIND_CPU &&
+		    add_shortcuts(rows, row))
+			return -1;
 	}
 	if (instance->node.kind == PCM_KIND_CPU &&
 	    instance->parent->node.kind == PCM_KIND_CORE &&
@@ -241,23 +256,32 @@ static void load_row(struct pcm_row *row)
 	}
 }
 
-/* Returns false if the instance has none of the metrics. */
-static bool take_row(const struct pcm_rows *rows, struct pcm_row *row)
+/* Out of line, so that the loop over the shortcuts keeps its registers */
+static noinline bool eval_in_full(const struct pcm_rows *rows,
+				  struct pcm_row *row, struct pcm_result *value)
 {
-	const struct pcm_metric **metric = rows->metrics;
-	const struct pcm_metric **end = metric + rows->nr_metrics;
-	const struct pcm_node *node = &row->instance->node;
-	struct pcm_result *value = row->values;
-	bool exists = false;
-	u32 status = 0;
+	bool exists = pcm_metric_eval(rows->metrics[value - row->values],
+				      &row->instance->node, value);
+
+	row->ok &= !value->status;
+	return exists;
+}
+
+/* Returns false if the instance has none of the metrics. */
+static noinline bool take_row(const struct pcm_rows *rows, struct pcm_row *row)
+{
+	struct pcm_result *value = row->values, *end = value + rows->nr_metrics;
+	const struct pcm_shortcut *shortcut = row->shortcuts;
+	unsigned int nr_absent = 0;
 
 	load_row(row);
-	for (; metric < end; metric++, value++) {
-		exists |= pcm_metric_eval(*metric, node, value);
-		status |= value->status;
-	}
-	row->ok = !status;
-	return exists;
+	row->ok = true;
+	if (row->instance->node.incomplete)
+		shortcut = NULL;
+	for (; value < end; value++)
+		if (!shortcut || !pcm_shortcut_eval(shortcut++, value))
+			nr_absent += !eval_in_full(rows, row, value);
+	return nr_absent < rows->nr_metrics;
 }
 
 /* How many merged windows have ended by the latest tick */
@@ -307,6 +331,7 @@ void pcm_rows_free(struct pcm_rows *rows)
 			row->shares = share->next_of_row;
 			free(share);
 		}
+		free(row->shortcuts);
 		free(row);
 	}
 	free(rows->rows);

@@ -14,6 +14,7 @@
  * struct pcm_row - an instance that is reported
  * @instance: that instance
  * @shares: one for each member
+ * @shortcuts: for a CPU, one for each metric
  * @nr_members: their number
  * @nr_arrived: members sampled in the tick @serial
  * @serial: the latest tick in which any member was sampled
@@ -28,6 +29,7 @@
 struct pcm_row {
 	struct pcm_instance *instance;
 	struct pcm_share *shares;
+	struct pcm_shortcut *shortcuts;
 	unsigned int nr_members;
 	unsigned int nr_arrived;
 	u64 serial;

@@ -13,6 +13,7 @@
 #define MAX_EVENTS	1024
 #define MAX_COLUMNS	256
 #define MAX_BOXES	32
+#define ROUNDING	0.0005		/* of three decimals */
 #define PCMDUMP		"pcmdump --format csv --per all -i 500ms -n 2"
 #define BLANKS		" \t\r\n"
 
@@ -65,7 +66,8 @@ static void add_term(const char *kind, const char *metric, char *term)
 	if (star)
 		event.scale = strtod(term, NULL);
 	rest = star ? star + 1 : term;
-	event.event = term = strsep(&rest, "#");
+	term = strsep(&rest, "#");
+	event.event = term;
 	if (!rest)
 		add_event(kind, 0, event);
 	for (int box = 0; rest && box < MAX_BOXES; box++) {
@@ -194,7 +196,7 @@ static bool agree(const struct line *line, const struct peer_report *theirs)
 		if (line->divisor)
 			their /= peer_value(theirs, instance, line->divisor);
 		our = peer_value(&ours, instance, line->metric);
-		if (fabs(our - their) <= fabs(their) / 100)
+		if (fabs(our - their) <= fabs(their) / 100 + ROUNDING)
 			continue;
 		printf("# %s/%s is %.6g, but perf has %.6g\n", instance,
 		       line->metric, our, their);

@@ -4,7 +4,9 @@
 #include <string.h>
 #include "truth.h"
 
-#define PARTS 8
+#define PARTS		8
+#define MAX_SOCKETS	8
+#define MAX_CORES	32
 
 #define RING(name, a, b, first, second)					\
 	{ "l3_" name "_ring_" a "_percent", { first }, RIG_SLICE_CLOCKS, 100 },\
@@ -113,9 +115,40 @@ static double sum(const struct window *window, enum rig_quantity quantity)
 			 window->end);
 }
 
+/* Every CPU shows its core's residency, so a core counts once for each. */
+static double mean_of_cpus(const struct window *window,
+			   enum rig_quantity quantity)
+{
+	struct rig_unit whole = rig_unit(window->instance);
+	struct window core = *window;
+	double total = 0;
+	char name[32];
+
+	core.instance = name;
+	for (int i = 0; i < MAX_SOCKETS * MAX_CORES; i++) {
+		int socket = i / MAX_CORES;
+		unsigned int cpus;
+
+		if (whole.scope == RIG_SOCKET && whole.socket != socket)
+			continue;
+		snprintf(name, sizeof(name), "socket%d_core%d", socket,
+			 i % MAX_CORES);
+		cpus = rig_units(name, RIG_TSC);
+		if (cpus)
+			total += cpus * sum(&core, quantity);
+	}
+	return total / rig_units(window->instance, RIG_TSC);
+}
+
 static double mean(const struct window *window, enum rig_quantity quantity)
 {
-	return sum(window, quantity) / rig_units(window->instance, quantity);
+	unsigned int units = rig_units(window->instance, quantity);
+
+	/* Only some cores of a hybrid have two threads. */
+	if (quantity >= RIG_CORE_C1 && quantity <= RIG_CORE_C7 &&
+	    rig_units(window->instance, RIG_TSC) % units)
+		return mean_of_cpus(window, quantity);
+	return sum(window, quantity) / units;
 }
 
 static double evaluate(const struct formula *formula,
@@ -146,7 +179,7 @@ static double extreme(double (*pick)(double, double), const char *metric,
 	double value = NAN;
 	char socket[16];
 
-	for (int id = 0; id < 8; id++) {
+	for (int id = 0; id < MAX_SOCKETS; id++) {
 		snprintf(socket, sizeof(socket), "socket%d", id);
 		if (rig_units(socket, RIG_TSC))
 			value = pick(value, truth(socket, metric, window->start,
@@ -155,14 +188,29 @@ static double extreme(double (*pick)(double, double), const char *metric,
 	return value;
 }
 
+static double hottest_die(int socket, int64_t time)
+{
+	double least = NAN;
+	char die[32];
+
+	for (int id = 0; ; id++) {
+		snprintf(die, sizeof(die), "socket%d_die%d", socket, id);
+		if (!rig_units(die, RIG_PKG_HEADROOM))
+			return least;
+		least = fmin(least, rig_rate(die, RIG_PKG_HEADROOM, time));
+	}
+}
+
 /* The sensors give whole degrees, as of the window's end. */
 static double headroom(const struct window *window)
 {
-	int scope = rig_unit(window->instance).scope;
-	bool core = scope == RIG_CPU || scope == RIG_CORE;
+	struct rig_unit unit = rig_unit(window->instance);
+	bool core = unit.scope == RIG_CPU || unit.scope == RIG_CORE;
 
-	if (scope == RIG_TOTAL)
+	if (unit.scope == RIG_TOTAL)
 		return extreme(fmin, "thermal_headroom_celsius", window);
+	if (unit.scope == RIG_SOCKET)
+		return round(hottest_die(unit.socket, window->end));
 	return round(rig_rate(window->instance,
 			      core ? RIG_CORE_HEADROOM : RIG_PKG_HEADROOM,
 			      window->end));

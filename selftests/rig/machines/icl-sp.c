@@ -100,8 +100,8 @@ static bool has_channel(const struct unit *channel)
 	return channel->nth % 3 < 2;
 }
 
-#define CHANNELS(n)	[3 * (n)] = MMIO_BASE + CONTROLLER(n) + 0x22800, \
-			MMIO_BASE + CONTROLLER(n) + 0x26800
+#define CHANNEL(n, i)	(MMIO_BASE + CONTROLLER(n) + 0x22800 + 0x4000 * (i))
+#define CHANNELS(n)	CHANNEL(n, 0), CHANNEL(n, 1), CHANNEL(n, 2)
 
 static const struct box_spec imc = {
 	UNCORE_BOX(BIT(8)),

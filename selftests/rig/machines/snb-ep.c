@@ -127,8 +127,6 @@ static const struct event cbo_events[] = {
 	{ 0x0137, { { RIG_SLICE_WRITEBACKS, 1 } }, 0x3 },
 	{ 0x0e05, { { RIG_SLICE_BOUNCES, 1 } }, 0x3 },
 	RING_EVENTS(0xc),
-	{ 0x0a1e, { { RIG_INVALIDATE_RING_ODD, 1 } }, 0xc },
-	{ 0x051e, { { RIG_INVALIDATE_RING_EVEN, 1 } }, 0xc },
 	QUEUE_EVENTS(INGRESS, 0x0111, 0x0113, 0x3),
 	QUEUE_EVENTS(READ, 0x0136, 0x0135, 0x3, DATA_READS),
 	QUEUE_EVENTS(MISS, 0x0336, 0x0335, 0x3, DATA_READS),

@@ -103,7 +103,9 @@ static inline uint64_t node_id(const struct unit *die)
 	{ 0x031c, { { RIG_ACK_RING_UP, 1 } }, counters },		\
 	{ 0x0c1c, { { RIG_ACK_RING_DOWN, 1 } }, counters },		\
 	{ 0x031d, { { RIG_DATA_RING_UP, 1 } }, counters },		\
-	{ 0x0c1d, { { RIG_DATA_RING_DOWN, 1 } }, counters }
+	{ 0x0c1d, { { RIG_DATA_RING_DOWN, 1 } }, counters },		\
+	{ 0x0a1e, { { RIG_INVALIDATE_RING_ODD, 1 } }, counters },	\
+	{ 0x051e, { { RIG_INVALIDATE_RING_EVEN, 1 } }, counters }
 
 /*
  * Only counter 0 counts occupancy. Event 0x1f counts the same once more, and

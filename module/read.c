@@ -14,6 +14,7 @@
 #include "metrics/fixed.h"
 #include "repair.h"
 
+#define NO_ANSWER		U64_MAX
 #define SENSOR_VALID		BIT(31)
 #define SENSOR_HEADROOM		GENMASK(22, 16)
 
@@ -49,6 +50,10 @@ static noinline void account_with_care(struct pcm_counter *counter, u64 raw,
 {
 	struct pcm_reading *reading = &counter->reading;
 
+	if (counter->method == PCM_READ_MSR && raw == NO_ANSWER) {
+		pcm_counter_break(counter, PCM_STATUS_FAULTY);
+		return;
+	}
 	if (reading->status == PCM_STATUS_OK && is_plausible(counter, raw, now))
 		reading->total += pcm_wrapped_delta(counter->raw, raw,
 						    counter->mask);
@@ -61,8 +66,9 @@ static noinline void account_with_care(struct pcm_counter *counter, u64 raw,
 static __always_inline void account(struct pcm_counter *counter, u64 raw,
 				    u64 now)
 {
-	u64 delta = pcm_wrapped_delta(counter->raw, raw, counter->mask);
+	u64 delta = raw - counter->raw;
 
+	/* A wrap is among the deltas that are not safe. */
 	if (likely(delta < counter->safe_delta))
 		counter->reading.total += delta;
 	else
@@ -238,20 +244,13 @@ static noinline void read_rotated(struct pcm_counter *counter, u64 now)
 	}
 }
 
-/* What does not answer faults, or reads as all ones. */
-static __always_inline bool read_msr(const struct pcm_counter *counter,
-				     u64 *value)
-{
-	return !pcm_read_msr_inline(counter->spec.config[0], value) &&
-	       *value != U64_MAX;
-}
-
 static __always_inline void read_sensor(struct pcm_counter *counter)
 {
 	struct pcm_reading *reading = &counter->reading;
 	u64 value;
 
-	if (!read_msr(counter, &value) ||
+	if (pcm_read_msr_inline(counter->spec.config[0], &value) ||
+	    value == NO_ANSWER ||
 	    (counter->spec.source == PCM_SOURCE_CORE_SENSOR &&
 	     !(value & SENSOR_VALID))) {
 		reading->status = PCM_STATUS_FAULTY;
@@ -267,7 +266,7 @@ static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
 	u64 raw;
 
 	if (counter->method == PCM_READ_MSR) {
-		if (unlikely(!read_msr(counter, &raw)))
+		if (unlikely(pcm_read_msr_inline(counter->spec.config[0], &raw)))
 			pcm_counter_break(counter, PCM_STATUS_FAULTY);
 		else
 			account(counter, raw, now);

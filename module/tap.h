@@ -59,6 +59,7 @@ enum pcm_request {
  * @head: snapshots written so far
  * @cost_ns: time spent in reading its unit for it, up to the tick before
  * @skipped: ticks that it has not sampled
+ * @plain: it needs no polls, and its unit was quick the last time
  * @request: &enum pcm_request; the timer clears it when it is done
  * @keeps_latest: a full ring overwrites, and has no @tail
  * @nr_columns: 0 for an instance that only has others below it
@@ -93,8 +94,9 @@ struct pcm_tap {
 	u64 head;
 	u64 cost_ns;
 	u64 skipped;
-
+	bool plain;
 	u8 request;
+
 	bool keeps_latest;
 	u8 nr_columns;
 	u8 gauge;

@@ -139,15 +139,25 @@ static void serve_request(struct pcm_cpu *cpu, struct pcm_tap *tap)
 }
 
 /*
+ * A box has one timestamp, and its reads may wait for a lock for any part of
+ * their time. If they are slow, that part must stay under 1 % of the window.
+ */
+static u64 shortest_window(const struct pcm_unit *unit)
+{
+	return unit->slow && unit->cost_ns > SLICE_NS ? 100 * unit->cost_ns : 0;
+}
+
+/*
  * A multiple of a power of two that is long enough to pay the debt. Units that
  * are thinned by different amounts then still have ticks in common.
  */
 static s64 affordable_tick(const struct pcm_tap *tap, u64 paid, u64 now)
 {
-	u64 debt = paid > now ? paid - now : 0;
-	u64 stride = roundup_pow_of_two(debt / tap->interval_ns + 1);
+	u64 least = shortest_window(tap->unit);
+	u64 wait = max(paid > now ? paid - now : 0, least);
+	u64 stride = roundup_pow_of_two(wait / tap->interval_ns + 1);
 
-	return round_up(now / tap->interval_ns + 1, stride);
+	return round_up((now + least) / tap->interval_ns + 1, stride);
 }
 
 /* All but a plain tick: requests, polls, late ticks, full rings and debts */
@@ -157,6 +167,7 @@ static noinline void serve_irregular(struct pcm_cpu *cpu, struct pcm_tap *tap,
 	u64 skipped, now = cpu->now;
 	s64 next = tap->next_tick;
 
+	tap->plain = tap->interval_ns <= PCM_POLL_NS;
 	if (tap->request) {
 		serve_request(cpu, tap);
 		return;
@@ -188,7 +199,7 @@ static __always_inline void serve_tap(struct pcm_cpu *cpu, struct pcm_tap *tap,
 	s64 tick = tap->next_tick;
 
 	if (unlikely(tap->wake_ns != tap->due_ns || paid >= following ||
-		     cpu->now >= following || tap->interval_ns > PCM_POLL_NS ||
+		     cpu->now >= following || !tap->plain ||
 		     !ring_has_room(tap))) {
 		serve_irregular(cpu, tap, pass, paid);
 		return;
@@ -230,6 +241,8 @@ static __always_inline void serve_unit(struct pcm_cpu *cpu,
 	if (unlikely(cost > SLICE_NS)) {
 		cost = min_t(u64, cost, MAX_COST_NS);
 		read_clock(cpu);
+		list_for_each_entry(tap, &unit->taps, on_unit)
+			tap->plain = false;
 	}
 	unit->cost_ns = cost;
 	charge(cpu, unit->slow, cost);

@@ -47,8 +47,8 @@ static int64_t stretch_of(const struct cell *cell, const struct span *span)
 {
 	int scope = rig_unit(cell->instance).scope;
 
-	if (!(cell->flags & CELL_COUNT) || scope == RIG_CHANNEL ||
-	    scope == RIG_LINK)
+	if (!(cell->flags & CELL_COUNT) || scope == RIG_CPU ||
+	    scope == RIG_CHANNEL || scope == RIG_LINK)
 		return 0;
 	return (span->early + span->late) / 4;
 }

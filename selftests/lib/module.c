@@ -28,9 +28,13 @@
 static struct kmod_module *pcm_module(void)
 {
 	static struct kmod_module *module;
+	struct kmod_ctx *context;
 
-	if (!module &&
-	    kmod_module_new_from_name(kmod_new(NULL, NULL), "pcm", &module))
+	if (module)
+		return module;
+	context = kmod_new(NULL, NULL);
+	kmod_set_log_priority(context, 0);
+	if (kmod_module_new_from_name(context, "pcm", &module))
 		errx(1, "libkmod cannot name the module");
 	return module;
 }

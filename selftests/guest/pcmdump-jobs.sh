@@ -65,6 +65,13 @@ test_check_describes_the_machine() {
 	lacks out '.{81}'
 }
 
+test_check_unloads_the_module_though_its_pipe_is_closed() {
+	modprobe -r pcm
+	{ sleep 1; pcmdump check; } | true
+	[ ! -e /sys/module/pcm ] || fail "still loaded"
+	reload
+}
+
 test_check_says_why_not() {
 	reload enable=0
 	exits 1 as_nobody pcmdump check
@@ -175,6 +182,8 @@ test_a_command_keeps_its_output_and_status() {
 	exits 137 pcmdump -- sh -c 'kill -KILL $$'
 	exits 143 pcmdump -- sh -c 'kill $PPID; exec sleep 100'
 	has err 'whole machine'
+	{ pcmdump -o - -- sh -c 'sleep 1; exit 7' || echo $? >status; } | true
+	is "$(cat status)" 7
 	refused 127 "cannot run nonsense" pcmdump -- nonsense
 	refused 126 "cannot run /tests" pcmdump -- /tests
 	refused 1 "cannot write" pcmdump -o /none/file -- echo ran

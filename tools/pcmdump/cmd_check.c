@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pcmdump check: try each group for a moment, and say what came of it. */
+#include <signal.h>
 #include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
@@ -231,6 +232,11 @@ int cmd_check(struct options *options)
 	struct pcm_error error;
 	bool usable, works = false;
 	unsigned int group;
+	sigset_t signals;
+
+	/* It takes a moment, and must get to unload a module that it loaded. */
+	sigfillset(&signals);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
 
 	usable = device_open(&error) >= 0;
 	stream = usable ? try_groups(PCM_GROUPS_DEFAULT, &error) ?:

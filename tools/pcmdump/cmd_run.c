@@ -101,6 +101,7 @@ int cmd_run(struct options *options)
 	choose_metrics(&printer);
 	step = print_rows(&printer);
 	printer.exit_status = wait_for_child();
+	output_closed_status = printer.exit_status;
 	if (step == PCM_STEP_ERROR)
 		errx(EXIT_FAILURE, "%s: %s", DEVICE_PATH, stream->error.text);
 

@@ -9,6 +9,8 @@
 #include "output.h"
 #include "pcmdump.h"
 
+int output_closed_status = EXIT_SUCCESS;
+
 bool output_is_stdout(const char *path)
 {
 	return !path || !strcmp(path, "-");
@@ -18,7 +20,7 @@ bool output_is_stdout(const char *path)
 _Noreturn void output_failed(const char *path)
 {
 	if (errno == EPIPE)
-		exit(EXIT_SUCCESS);
+		exit(output_closed_status);
 	err(EXIT_FAILURE, "cannot write %s",
 	    output_is_stdout(path) ? "the output" : path);
 }

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+/* What to exit with if the reader of a pipe goes away */
+extern int output_closed_status;
+
 bool output_is_stdout(const char *path);
 FILE *output_open(const char *path);
 void output_truncate(FILE *file, const char *path);

@@ -1,0 +1,124 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Usage: check-hardware.sh snb-ep|zen2
+# What "make check-hardware" runs, as an owner of that machine would see it.
+# shellcheck disable=SC2317 # tap_test calls the functions
+
+# shellcheck source-path=SCRIPTDIR source=../lib/tap.sh
+. /tests/tap.sh
+# shellcheck source=../pcmdump/lib.sh
+. /tests/lib.sh
+
+# The model's counts do not follow the load, and emulating it is slow.
+export LOAD_SECONDS=4 LOAD_BUSY_MS=0
+check="/tests/hardware/check.sh /usr/bin/load"
+
+state() {
+	cut -d' ' -f1 /proc/modules
+	cat /proc/sys/kernel/nmi_watchdog /proc/sys/kernel/perf_event_paranoid
+	cat /sys/class/misc/pcm/enable /sys/class/misc/pcm/groups
+	ls -A "$TMPDIR"
+} 2>&1
+
+# runs STATUS [VARIABLE=VALUE]...
+runs() {
+	before=$(state) expected=$1
+	shift
+	# shellcheck disable=SC2086 # a command and its argument
+	env "$@" $check >out 2>err
+	status=$?
+	cat out err
+	is $status "$expected"
+	is "$(state)" "$before"
+}
+
+# agrees PEER METRIC...
+agrees() {
+	peer=$1
+	shift
+	for metric; do
+		has out "^$metric +[0-9.e+]+ +$peer +[0-9.e+]+ +ok \((at least|within [2-6]\.)"
+	done
+}
+
+agrees_on_any_machine() {
+	runs 0
+	agrees perf instructions cycles package_joules link_out_bytes
+	agrees turbostat ipc c0_percent freq_mhz package_watts core_watts
+	agrees "the load" instructions mem_bytes
+	has out "^l2_misses +perf's cache events are defined differently"
+}
+
+agrees_on_snb_ep() {
+	agrees_on_any_machine
+	agrees perf mem_read_bytes mem_write_bytes link_in_bytes dram_joules
+	agrees turbostat c3_percent c6_percent c7_percent pkg_c2_percent \
+		pkg_c6_percent dram_watts
+}
+
+# With a module that is not installed, and no uncore driver loaded
+agrees_on_zen2() {
+	mv /lib/modules/*/pcm.ko /run
+	check="$check /run/pcm.ko"
+	rmmod amd_uncore
+	agrees_on_any_machine
+	agrees perf mem_bytes
+}
+
+# A pcmdump whose cycles are a tenth too high, and its frequency too low
+falsify() {
+	mkdir -p /run/false
+	cat >/run/false/pcmdump <<-'EOF'
+		#!/bin/sh
+		/usr/bin/pcmdump "$@" || exit
+		until [ "$1" = -o ]; do [ $# -gt 1 ] && shift || exit 0; done
+		awk -F, -v OFS=, '
+			NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
+			NR > 1 { $at["cycles"] *= 1.1; $at["freq_mhz"] *= 0.9 }
+			{ print }' "$2" >/run/false/csv
+		mv /run/false/csv "$2"
+	EOF
+	chmod +x /run/false/pcmdump
+}
+
+fails_on_wrong_numbers() {
+	falsify
+	modprobe pcm groups=core
+	rigctl set-rate total write_bytes 1e4
+	runs 1 PATH="/run/false:$PATH"
+	modprobe -r pcm
+	has out '^cycles .* perf .* DIFFERS'
+	has out '^freq_mhz .* turbostat .* DIFFERS'
+	has out '^mem_write_bytes .* the load .* DIFFERS'
+	has out ' 3 differ$'
+}
+
+names_what_is_missing() {
+	mkdir /run/hidden
+	mv /usr/bin/perf /usr/bin/turbostat /lib/modules/*/pcm.ko /run/hidden
+	runs 2
+	has err 'perf is missing'
+	has err 'turbostat is missing'
+	has err 'pcm module is missing'
+	lacks err 'pcmdump is missing'
+}
+
+export TMPDIR=/run/tmp
+mkdir $TMPDIR
+modprobe -r msr
+# turbostat cannot take the wrap of a 64-bit counter.
+rigctl wrap-in 0
+
+case $1 in
+snb-ep)
+	tap_test "pcm agrees with perf stat and turbostat" agrees_on_snb_ep
+	sed 's/^/# /' out
+	tap_test "a wrong number fails the check" fails_on_wrong_numbers
+	tap_test "missing tools are named" names_what_is_missing
+	;;
+zen2)
+	tap_test "pcm agrees with perf stat and turbostat" agrees_on_zen2
+	sed 's/^/# /' out
+	;;
+esac
+tap_end

@@ -24,7 +24,8 @@ static const char usage[] =
 	"  KIND METRIC [SCALE*]EVENT... [over [SCALE*]EVENT...]\n"
 	"KIND is cpu, socket, channel, link or slice. Events are per second and\n"
 	"add up, so a count is named as COUNT_per_sec. A # in an event stands for\n"
-	"each number that makes a PMU's name, and is the number of the instance.\n";
+	"each number that makes a PMU's name, and is the number of the instance.\n"
+	"A KIND may also have a number of its own, as in channel3.\n";
 
 struct line {
 	char *kind, *metric;
@@ -52,6 +53,8 @@ static void add_event(const char *kind, int box, struct peer_event event)
 		event.instance = "cpu";
 	else if (!strcmp(kind, "socket"))
 		event.instance = "";
+	else if (strpbrk(kind, "0123456789"))
+		event.instance = text("_%s", kind);
 	else
 		event.instance = text("_%s%d", kind, box);
 	events[nr_events++] = event;

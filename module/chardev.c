@@ -18,7 +18,7 @@
 
 /**
  * struct pcm_reader - an open file
- * @lock: covers @stream, and is not held while waiting for a tick
+ * @lock: covers @stream
  * @stream: NULL until the sampler has been started
  * @wait: for a batch, or for the end
  * @timer: wakes @wait when a batch is due, so that sampling need not
@@ -26,7 +26,7 @@
  * @opener_capable: the opener had CAP_PERFMON
  */
 struct pcm_reader {
-	struct mutex lock;
+	struct mutex lock;	/* not held while waiting for a tick */
 	struct pcm_stream *stream;
 	wait_queue_head_t wait;
 	struct hrtimer timer;

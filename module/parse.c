@@ -127,8 +127,8 @@ static int parse_terms(struct pcm_event *event, char *text,
 				     key);
 		if (index < 0)
 			return pcm_refuse(error, -EINVAL,
-					  "'%*pE' is no term of " EVENT_FORM "; 'pcmdump list -e' converts",
-					  QUOTED(key));
+					  "'%*pE' is no term of %s; 'pcmdump list -e' converts",
+					  QUOTED(key), EVENT_FORM);
 		/* Not base 0: a leading zero does not mean octal. */
 		if (kstrtou64(value, strstarts(value, "0x") ? 16 : 10,
 			      &event->config[index]))

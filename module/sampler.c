@@ -16,7 +16,7 @@
 /* sysfs ends its first window after this, if its interval is longer. */
 #define EARLY_WINDOW_NS	(100 * NSEC_PER_MSEC)
 
-DEFINE_MUTEX(pcm_mutex);
+DEFINE_MUTEX(pcm_mutex);	/* see lock.h */
 LIST_HEAD(pcm_samplers);
 
 /* The caller fills in the settings. */

@@ -13,7 +13,7 @@
 #include "instance.h"
 #include "sysfs.h"
 
-typedef int visit_fn(struct pcm_dir *dir, const char *name, pcm_show_fn *show,
+typedef int visit_fn(struct pcm_dir *dir, const char *name, pcm_show_t show,
 		     const struct pcm_metric *metric);
 
 static LIST_HEAD(dirs);
@@ -46,7 +46,7 @@ static void get_ownership(PCM_OWNERSHIP_CONST struct kobject *kobj, kuid_t *uid,
 static const struct sysfs_ops dir_ops = { .show = show_file };
 
 /* Attribute groups would do, but they cannot belong to reader_gid. */
-static struct kobj_type dir_type = {
+static const struct kobj_type dir_type = {
 	.release = release_kobject,
 	.sysfs_ops = &dir_ops,
 	.get_ownership = get_ownership,
@@ -89,7 +89,7 @@ static struct pcm_file *find_file(struct pcm_dir *dir, const char *name)
 	return NULL;
 }
 
-static int reveal_file(struct pcm_dir *dir, const char *name, pcm_show_fn *show,
+static int reveal_file(struct pcm_dir *dir, const char *name, pcm_show_t show,
 		       const struct pcm_metric *metric)
 {
 	struct pcm_file *file = find_file(dir, name);
@@ -135,7 +135,8 @@ static int reveal_dir(struct pcm_instance *instance, struct kobject *parent)
 	dir->kobj = kzalloc(sizeof(*dir->kobj), GFP_KERNEL);
 	if (!dir->kobj)
 		return -ENOMEM;
-	err = kobject_init_and_add(dir->kobj, &dir_type, parent, "%s",
+	/* Old kernels do not take a const type, though they never change it. */
+	err = kobject_init_and_add(dir->kobj, (void *)&dir_type, parent, "%s",
 				   instance->name);
 	if (err) {
 		kobject_put(dir->kobj);
@@ -156,7 +157,7 @@ int pcm_sysfs_prepare(struct pcm_view *view, struct kobject *parent)
 	return err;
 }
 
-static int bind_file(struct pcm_dir *dir, const char *name, pcm_show_fn *show,
+static int bind_file(struct pcm_dir *dir, const char *name, pcm_show_t show,
 		     const struct pcm_metric *metric)
 {
 	struct pcm_file *file = find_file(dir, name);

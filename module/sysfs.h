@@ -25,7 +25,7 @@ struct pcm_dir {
 };
 
 struct pcm_file;
-typedef ssize_t pcm_show_fn(const struct pcm_file *file, char *page);
+typedef ssize_t (*pcm_show_t)(const struct pcm_file *file, char *page);
 
 /**
  * struct pcm_file - one value of an instance
@@ -44,7 +44,7 @@ struct pcm_file {
 	struct attribute attr;
 	struct list_head node;
 	struct pcm_dir *dir;
-	pcm_show_fn *show;
+	pcm_show_t show;
 	const struct pcm_metric *metric;
 	pcm_u128 carried;
 	u8 decimals;
@@ -53,14 +53,15 @@ struct pcm_file {
 	char name[];
 };
 
-/* Covers the view that is shown, and all that files take from it. */
+/* values.c, under its lock */
 extern struct mutex pcm_sysfs_lock;
-
-/* values.c, under pcm_sysfs_lock */
 extern struct pcm_view *pcm_shown_view;
 extern u64 pcm_sequence_base;
-pcm_show_fn pcm_show_value, pcm_show_total, pcm_show_window, pcm_show_status,
-	    pcm_show_sequence;
+ssize_t pcm_show_value(const struct pcm_file *file, char *page);
+ssize_t pcm_show_total(const struct pcm_file *file, char *page);
+ssize_t pcm_show_window(const struct pcm_file *file, char *page);
+ssize_t pcm_show_status(const struct pcm_file *file, char *page);
+ssize_t pcm_show_sequence(const struct pcm_file *file, char *page);
 
 /* sysfs.c, under monitor_lock; only pcm_sysfs_switch() needs pcm_sysfs_lock */
 int pcm_sysfs_prepare(struct pcm_view *view, struct kobject *parent);

@@ -108,9 +108,10 @@ static __always_inline void read_into(struct pcm_cpu *cpu, struct pcm_tap *tap,
 
 static __always_inline bool ring_has_room(const struct pcm_tap *tap)
 {
+	if (tap->keeps_latest)
+		return true;
 	/* Pairs with consume() in stream.c. */
-	return tap->keeps_latest ||
-	       tap->head - smp_load_acquire(&tap->tail) <= tap->ring_mask;
+	return tap->head - smp_load_acquire(&tap->tail) <= tap->ring_mask;
 }
 
 static void serve_request(struct pcm_cpu *cpu, struct pcm_tap *tap)

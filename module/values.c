@@ -4,6 +4,7 @@
 
 #include "sysfs.h"
 
+/* Covers the view that is shown, and all that files take from it. */
 DEFINE_MUTEX(pcm_sysfs_lock);
 
 /* NULL while the sysfs sampler is stopped */

@@ -175,8 +175,8 @@ enum pcm_reason {
 	PCM_REASON_CPU_EXCLUDED		= 9,
 };
 
-#define PCM_EVENT_EXCLUDE_USER		(1U << 0)
-#define PCM_EVENT_EXCLUDE_KERNEL	(1U << 1)
+#define PCM_EVENT_EXCLUDE_USER		0x1U
+#define PCM_EVENT_EXCLUDE_KERNEL	0x2U
 
 /**
  * struct pcm_event - a raw event
@@ -255,8 +255,8 @@ struct pcm_record {
 };
 
 /* The reader lacks CAP_PERFMON, and gets whole windows only. */
-#define PCM_HEADER_RESTRICTED	(1U << 0)
-#define PCM_HEADER_HYPERVISOR	(1U << 1)
+#define PCM_HEADER_RESTRICTED	0x1U
+#define PCM_HEADER_HYPERVISOR	0x2U
 
 /**
  * struct pcm_header_record - the first record
@@ -331,7 +331,7 @@ struct pcm_instance_record {
 };
 
 /* The values are readings, not deltas. */
-#define PCM_COUNTER_GAUGE	(1U << 0)
+#define PCM_COUNTER_GAUGE	0x1U
 
 /**
  * struct pcm_counter_record - describes one value in an instance's samples
@@ -377,9 +377,9 @@ struct pcm_missing_record {
 };
 
 /* The window began at PCM_IOC_START; on TOTALS, these are the opening ones. */
-#define PCM_SAMPLE_FIRST	(1U << 0)
+#define PCM_SAMPLE_FIRST	0x1U
 /* The window ended at PCM_IOC_STOP; on TOTALS, these are the closing ones. */
-#define PCM_SAMPLE_LAST		(1U << 1)
+#define PCM_SAMPLE_LAST		0x2U
 
 /**
  * struct pcm_sample_record - the deltas of one instance over one window

@@ -4,5 +4,5 @@
 
 typedef void ownership_fn(const struct kobject *, kuid_t *, kgid_t *);
 
-static_assert(__same_type(((struct kobj_type *)NULL)->get_ownership,
+static_assert(__same_type(((const struct kobj_type *)NULL)->get_ownership,
 			  ownership_fn *));

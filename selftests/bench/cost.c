@@ -20,6 +20,16 @@
 #define RECORD(time)	"exec pcmdump record -g core -i " time " -o " OUTPUT \
 			" 2>/dev/null"
 
+#define PERF_SAMPLES	"awk '/SAMPLE events/ && !n++ { print $3 }'"
+#define PERF_GROUP	"'{cpu-clock,instructions,cycles,cache-references,cache-misses}:S'"
+
+/* As near to the core group as the peers come */
+#define PERF_CORE	"instructions,cache-references,cache-misses"
+#define PERF_MSRS	"msr/tsc/,msr/aperf/,msr/mperf/,msr/smi/"
+#define PERF_STATE(n)	",cstate_core/c" #n "-residency/"
+#define TURBOSTAT_BUSY	"CPU,Avg_MHz,Busy%,Bzy_MHz,IPC,SMI"
+#define TURBOSTAT_IDLE	"CPU%c1,CPU%c3,CPU%c6,CPU%c7,CoreTmp,PkgTmp"
+
 static double ask(const char *command)
 {
 	FILE *pipe = popen(command, "re");
@@ -53,8 +63,7 @@ static double count_csv(const struct cost *cost)
 
 static double count_perf_record(const struct cost *cost)
 {
-	return ask("perf report -i " OUTPUT " --stats | "
-		   "awk '/SAMPLE events/ && !n++ { print $3 }'");
+	return ask("perf report -i " OUTPUT " --stats | " PERF_SAMPLES);
 }
 
 static double count_perf_stat(const struct cost *cost)
@@ -129,24 +138,20 @@ static const struct monitor pcm_record_defaults = {
 static const struct monitor perf_record = {
 	"perf record", "sysctl -qw kernel.perf_event_max_sample_rate=10000000",
 	"exec perf record -q -a -B -N --no-bpf-event --synth=no -c 1000000 -e "
-	"'{cpu-clock,instructions,cycles,cache-references,cache-misses}:S' -o "
-	OUTPUT, NULL, count_perf_record, MSEC
+	PERF_GROUP " -o " OUTPUT, NULL, count_perf_record, MSEC
 };
 
-/* As near to the core group as perf's PMUs come */
 static const struct monitor perf_stat = {
 	"perf stat", NULL,
-	"exec perf stat -a -A -x, -I 1 -e instructions,cache-references,"
-	"cache-misses,msr/tsc/,msr/aperf/,msr/mperf/,msr/smi/,"
-	"cstate_core/c3-residency/,cstate_core/c6-residency/,"
-	"cstate_core/c7-residency/ 2>" OUTPUT, NULL, count_perf_stat, MSEC
+	"exec perf stat -a -A -x, -I 1 -e " PERF_CORE "," PERF_MSRS
+	PERF_STATE(3) PERF_STATE(6) PERF_STATE(7) " 2>" OUTPUT, NULL,
+	count_perf_stat, MSEC
 };
 
 static const struct monitor turbostat = {
 	"turbostat", NULL,
-	"exec turbostat -q -i 0.001 -s CPU,Avg_MHz,Busy%,Bzy_MHz,IPC,SMI,"
-	"CPU%c1,CPU%c3,CPU%c6,CPU%c7,CoreTmp,PkgTmp >" OUTPUT, NULL,
-	count_turbostat, MSEC
+	"exec turbostat -q -i 0.001 -s " TURBOSTAT_BUSY "," TURBOSTAT_IDLE
+	" >" OUTPUT, NULL, count_turbostat, MSEC
 };
 
 static const struct monitor intel_pcm = {
@@ -196,7 +201,7 @@ static void run_pcm(void)
 	show(&pcm_record, 1, SEC);
 	show(&pcm_csv, 1, SEC);
 	cost = show(&pcm_shared, 1, SEC);
-	printf("  reads a tick: %.2f of each CPU's register, %.2f of each core's, %.2f of each package's\n",
+	printf("  reads a tick: %.2f for each CPU, %.2f for each core, %.2f for each package\n",
 	       cost.of[SMI_READS] / cost.of[SAMPLES],
 	       cost.of[C6_READS] / cost.of[SAMPLES] * nr_cpus /
 	       rig_units("total", RIG_CORE_C6),
@@ -232,9 +237,8 @@ static void run_idle(void)
 
 static double kernel_kib(void)
 {
-	return ask("echo 3 >/proc/sys/vm/drop_caches; sleep 2; "
-		   "awk '/^(Slab|VmallocUsed|Percpu):/ { n += $2 } "
-		   "END { print n }' /proc/meminfo");
+	shell("echo 3 >/proc/sys/vm/drop_caches; sleep 2");
+	return ask("awk '/^(Slab|VmallocUsed|Percpu):/ { n += $2 } END { print n }' /proc/meminfo");
 }
 
 /* From a module that is loaded and stopped, to one that runs the defaults */

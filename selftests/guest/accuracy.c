@@ -6,6 +6,7 @@
 #include "module.h"
 
 #define MAX_INTERVALS 8
+#define CSV "pcmdump --format csv --per all --timestamps "
 
 static const char usage[] =
 	"Usage: accuracy GROUP,... [OPTION]...\n"
@@ -59,7 +60,7 @@ TEST(pcmdump_is_true)
 		long long count = SEC / *interval;
 
 		rig_wrap_in(*interval + SEC / 2);
-		ASSERT_EQ(0, shell("pcmdump --format csv --per all --timestamps -g %s -i %lldus -n %lld -o accuracy.csv",
+		ASSERT_EQ(0, shell(CSV "-g %s -i %lldus -n %lld -o accuracy.csv",
 				   groups, *interval / USEC,
 				   count > windows ? count : windows))
 			comment(shell_output());

@@ -11,7 +11,7 @@
 /* Those with counters: CPUs, cores, sockets, channels and links */
 #define UNITS (8 + 4 + 2 + 8 + 4)
 
-static _Alignas(u64) char buffer[1 << 16];
+static char buffer[1 << 16] __attribute__((__aligned__(8)));
 
 struct account {
 	u64 totals[PCM_MAX_COUNTERS];	/* the opening ones, plus the deltas */

@@ -137,9 +137,10 @@ TEST_F(raw, a_list_of_cpus_read_as_one_snapshot)
 {
 	const char *csv;
 
-	ASSERT_EQ(0, shell(CSV "-C 2,7 -e cpu/event=0xc4,name=all/"
-			   " -e cpu/event=0xc4,name=user/u"
-			   " -e cpu/event=0xc4,name=kernel/k"));
+	ASSERT_EQ(0, shell(CSV "-C 2,7 -e %s -e %s -e %s",
+			   "cpu/event=0xc4,name=all/",
+			   "cpu/event=0xc4,name=user/u",
+			   "cpu/event=0xc4,name=kernel/k"));
 	csv = shell_output();
 	EXPECT_EQ(2, lines(",cpu[0-9],"));
 	EXPECT_TRUE(row_is_true("cpu2", "event_all", "branches"));
@@ -147,7 +148,7 @@ TEST_F(raw, a_list_of_cpus_read_as_one_snapshot)
 	/* A microsecond between the reads would be 2 in 100,000. */
 	EXPECT_TRUE(fabs((csv_value(csv, "total", "event_user") +
 			  csv_value(csv, "total", "event_kernel")) /
-			 csv_value(csv, "total", "event_all") - 1) < 2e-5);
+			 csv_value(csv, "total", "event_all") - 1) < 0.00002);
 
 	ASSERT_EQ(0, setting_write("cpus", "2,7"));
 	ASSERT_EQ(0, setting_write("events", "cpu/config=0xc4,name=x/"));
@@ -273,16 +274,17 @@ static uint64_t read_back(const char *start, const char *field)
 
 TEST_F(raw, debugfs_reads_the_controls_back)
 {
+	static const char decoded[] =
+		"^cpu.* event=0xa2 umask=0xf1 user=0 kernel=1 edge=1 inv=1 cmask=7 int=1 enable=1";
 	static const char core[] = "cpu6: cpu=6 pmu=cpu";
 	static const char cbo[] = "socket1_slice1: cpu=4";
 	uint64_t address, reads;
 
-	ASSERT_EQ(0, setting_write("events",
-				   "cpu/config=0x0784f1a2,name=a/k,"
-				   "uncore_cbox/config=0x0137,name=b/,"
-				   "uncore_pcu/config=0x0004000b,name=c/"));
-	EXPECT_EQ(8, debugfs_lines("counters",
-				   "^cpu.* event=0xa2 umask=0xf1 user=0 kernel=1 edge=1 inv=1 cmask=7 int=1 enable=1"));
+	module_reload("groups=none events=%s,%s,%s",
+		      "cpu/config=0x0784f1a2,name=a/k",
+		      "uncore_cbox/config=0x0137,name=b/",
+		      "uncore_pcu/config=0x0004000b,name=c/");
+	EXPECT_EQ(8, debugfs_lines("counters", decoded));
 	EXPECT_EQ(4, debugfs_lines("counters",
 				   "_slice.* event=0x37 umask=0x1 .*enable=1"));
 	EXPECT_EQ(2, debugfs_lines("counters",

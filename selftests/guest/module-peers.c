@@ -21,6 +21,7 @@
 	  "link_out_bytes_per_sec", 8 }
 
 #define DUMP "pcmdump --format csv --per all --timestamps"
+#define PERF "perf stat -a -A -x ';' -e instructions,branches"
 
 /* A window is a second long, so a count is also its rate. */
 static double our_value(const struct peer_value *theirs)
@@ -140,8 +141,8 @@ TEST_F(peers, perf_the_watchdog_and_three_readers_work_at_once)
 	module_reload("interval_us=200000");
 	others = popen(DUMP " -i 70ms -d 5s -o fast.csv & fast=$!;"
 		       DUMP " -i 1s -d 5s -o slow.csv & slow=$!;"
-		       "perf stat -a -A -x ';' -e instructions,branches -o perf.txt sleep 4"
-		       " && wait $fast && wait $slow", "r");
+		       PERF " -o perf.txt sleep 4 && wait $fast && wait $slow",
+		       "r");
 	ASSERT_NE(NULL, others);
 	for (int i = 0; i < 25; i++) {
 		int64_t end = sysfs_next_tick();

@@ -40,10 +40,10 @@ struct expectation {
 	double worst;			/* error, in percent; likewise */
 };
 
-#define for_each_cell(cell, all)					\
-	for (struct cell *cell = (all)->cells;				\
-	     cell < (all)->cells + (all)->nr_cells; cell++)		\
-		if (cell->flags & CELL_EXPECTED)
+#define for_each_cell(each, all)					\
+	for (struct cell *(each) = (all)->cells;			\
+	     (each) < (all)->cells + (all)->nr_cells; (each)++)		\
+		if ((each)->flags & CELL_EXPECTED)
 
 /*
  * Every metric of those groups ("core,l3:hits") on each instance of its kind,

@@ -91,7 +91,7 @@ static void judge_row(struct table *table, struct row *row, char **fields,
 
 static void read_row(struct table *table, char *line)
 {
-	char *fields[MAX_COLUMNS], name[64] = "";
+	char *fields[MAX_COLUMNS] = {}, name[64] = "";
 	const char *instance = strchrnul(line, ',');
 	struct row *row;
 	bool whole;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * CPUs that come and go, and suspend. On snb-ep with two threads a socket:
- * cpu2 reads socket1's boxes and shared MSRs, and cpu3 is its sibling.
+ * CPUs that come and go, and suspend. "hotplug" is for snb-ep with two threads
+ * a socket: cpu2 reads socket1's boxes and shared MSRs, and cpu3 is its sibling.
  */
 #include <kselftest_harness.h>
 #include "watch.h"
@@ -133,6 +133,52 @@ TEST_F(hotplug, suspend_that_clears_every_register)
 	watch_windows(2);
 	EXPECT_TRUE(stayed_ok(ALL));
 	EXPECT_EQ(0, klog_count("pcm: "));
+	EXPECT_TRUE(watch_end());
+}
+
+/* For any machine, such as one whose events take turns on their counters */
+FIXTURE(anywhere) {};
+
+FIXTURE_SETUP(anywhere)
+{
+	machine_mend();
+	rig_steady(true);
+}
+
+FIXTURE_TEARDOWN(anywhere)
+{
+}
+
+static bool recovers(void)
+{
+	watch_windows(3);
+	watch_forget();
+	watch_windows(1);
+	return showed(ALL, "gap", 0, 0) && showed(ALL, "offline", 0, 0) &&
+	       showed(ALL, "taken", 0, 0) && showed(ALL, "partial", 0, 0) &&
+	       showed("total/mem_bytes_per_sec", "faulty", 0, 0);
+}
+
+TEST_F(anywhere, all_cpus_but_one_go_offline)
+{
+	long cpus = sysconf(_SC_NPROCESSORS_ONLN);
+
+	watch_start(INTERVAL, "");
+	for (int online = 0; online < 2; online++) {
+		for (unsigned int cpu = 1; cpu < cpus; cpu++) {
+			ASSERT_EQ(0, cpu_set_online(cpu, online));
+			watch_windows(2);
+		}
+	}
+	EXPECT_TRUE(recovers());
+	EXPECT_TRUE(watch_end());
+}
+
+TEST_F(anywhere, suspend)
+{
+	watch_start(INTERVAL, "");
+	ASSERT_EQ(0, file_write("mem", "/sys/power/state"));
+	EXPECT_TRUE(recovers());
 	EXPECT_TRUE(watch_end());
 }
 

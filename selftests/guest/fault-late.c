@@ -35,10 +35,14 @@ TEST_F(late, ticks_delayed_by_five_periods)
 
 	watch_start(interval, "");
 	for (int i = 0; i < 3; i++) {
+		uint64_t reads = rig_accesses("cpu2", RIG_BUS_MSR, MSR_CORE_C6, 0);
+
 		/* Tick 1 is taken just after 6 is due, and stands for it. */
 		fault_stall(2, 6 * interval + 10 * MSEC - rig_now() % interval);
-		watch_stream();
 		watch_for(0);
+		EXPECT_EQ(reads + 1,
+			  rig_accesses("cpu2", RIG_BUS_MSR, MSR_CORE_C6, 0));
+		EXPECT_EQ(6, (int64_t)sysfs_value("cpu2", "window_ns") / interval);
 		watch_windows(2);
 	}
 	EXPECT_EQ(15, watch_skipped("cpu2"));
@@ -94,7 +98,7 @@ TEST_F(late, slow_uncore_reads)
 	EXPECT_TRUE(share > 0.02 && share < 0.1);
 	EXPECT_LT(6000, watch_skipped("socket1_channel0"));
 	EXPECT_GT(2000, watch_skipped("socket1"));
-	EXPECT_TRUE(showed("*/mem_write_bytes_per_sec", "ok", 3, UINT_MAX));
+	EXPECT_TRUE(showed("*/mem_bytes_per_sec", "ok", 3, UINT_MAX));
 	EXPECT_TRUE(showed(ALL, "gap", 0, 0));
 	EXPECT_TRUE(watch_end());
 }

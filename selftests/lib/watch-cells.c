@@ -40,7 +40,7 @@ const struct watched_metric watched_metrics[] = {
 	{ "dram_joules", "socket?", true },
 	{ "pkg_c6_percent" },
 	{ "mem_read_bytes", "*_channel*", true },
-	{ "mem_write_bytes_per_sec", "*_channel*" },
+	{ "mem_bytes_per_sec", "*_channel*" },
 	{ "link_out_bytes", "*_link*", true },
 	{}
 };

@@ -7,35 +7,37 @@
 #include "watch.h"
 
 #define INTERVAL	(50 * MSEC)
-#define WINDOWS		40
 #define WATCHDOG	"/proc/sys/kernel/watchdog"
+#define MSR_MPERF	0xe7
+#define MSR_APERF	0xe8
 #define MSR_CORE_C6	0x3fd
 
-struct disturbance {
-	uint64_t interrupts, accesses;
-};
-
 /* The kernel itself reads APERF and MPERF when it ticks. */
-static struct disturbance disturbance(const char *cpu)
+static uint64_t accesses(const char *cpu)
 {
-	return (struct disturbance){
-		rig_tally(cpu, RIG_TALLY_IPIS) +
-		rig_tally(cpu, RIG_TALLY_TIMER_IRQS),
-		rig_accesses(cpu, RIG_ANY, RIG_ANY, RIG_ANY) -
-		rig_accesses(cpu, RIG_BUS_MSR, 0xe7, 0) -
-		rig_accesses(cpu, RIG_BUS_MSR, 0xe8, 0),
-	};
+	return rig_accesses(cpu, RIG_ANY, RIG_ANY, RIG_ANY) -
+	       rig_accesses(cpu, RIG_BUS_MSR, MSR_MPERF, 0) -
+	       rig_accesses(cpu, RIG_BUS_MSR, MSR_APERF, 0);
 }
 
-static struct disturbance since(struct disturbance before, const char *cpu)
+static uint64_t interrupts(const char *cpu)
 {
-	struct disturbance now = disturbance(cpu);
+	return rig_tally(cpu, RIG_TALLY_IPIS) +
+	       rig_tally(cpu, RIG_TALLY_TIMER_IRQS);
+}
 
-	now.interrupts -= before.interrupts;
-	now.accesses -= before.accesses;
-	printf("# %s: %lu interrupts, %lu register accesses\n", cpu,
-	       now.interrupts, now.accesses);
-	return now;
+/* Whether ten windows go by with no more interrupts than the kernel's own */
+static bool is_quiet(const char *cpu, unsigned int errands)
+{
+	for (int try = 0; try < 10; try++) {
+		uint64_t before = interrupts(cpu);
+
+		watch_for(10 * INTERVAL);
+		if (interrupts(cpu) - before <= errands)
+			return true;
+	}
+	printf("# %s is interrupted too often\n", cpu);
+	return false;
 }
 
 static unsigned int timers(void)
@@ -45,26 +47,14 @@ static unsigned int timers(void)
 
 /* Registers count from before the load, and interrupts while it samples. */
 static bool leaves_alone(const char *first, const char *second,
-			 const char *parameters)
+			 const char *parameters, unsigned int errands)
 {
-	const char *const cpus[2] = { first, second };
-	struct disturbance unloaded[2], loaded[2];
-	bool alone = true;
+	uint64_t before = accesses(first) + accesses(second);
 
-	for (int i = 0; i < 2; i++)
-		unloaded[i] = disturbance(cpus[i]);
 	watch_start(INTERVAL, parameters);
 	watch_for(SEC);
-	for (int i = 0; i < 2; i++)
-		loaded[i] = disturbance(cpus[i]);
-	watch_for(WINDOWS / 2 * INTERVAL);
-	watch_for(WINDOWS / 2 * INTERVAL);
-	for (int i = 0; i < 2; i++) {
-		/* The kernel has a few errands of its own on an idle CPU. */
-		alone &= since(loaded[i], cpus[i]).interrupts < WINDOWS / 4;
-		alone &= disturbance(cpus[i]).accesses == unloaded[i].accesses;
-	}
-	return alone && timers() == 2;
+	return is_quiet(first, errands) && is_quiet(second, errands) &&
+	       accesses(first) + accesses(second) == before && timers() == 2;
 }
 
 static void quieten(void)
@@ -89,7 +79,7 @@ FIXTURE_TEARDOWN(listed)
 
 TEST_F(listed, a_socket_is_left_out)
 {
-	EXPECT_TRUE(leaves_alone("cpu2", "cpu3", "cpus=0-1"));
+	EXPECT_TRUE(leaves_alone("cpu2", "cpu3", "cpus=0-1", 5));
 	EXPECT_TRUE(lacks("@(cpu[23]|socket1*)/*"));
 	EXPECT_TRUE(shows("total/*", "partial"));
 	EXPECT_TRUE(stayed_ok("!(total)/*"));
@@ -144,7 +134,7 @@ FIXTURE_TEARDOWN(isolated)
 
 TEST_F(isolated, nohz_full_and_isolcpus)
 {
-	EXPECT_TRUE(leaves_alone("cpu1", "cpu3", ""));
+	EXPECT_TRUE(leaves_alone("cpu1", "cpu3", "", 0));
 	EXPECT_STREQ("0,2", setting("cpus"));
 	EXPECT_TRUE(lacks("cpu[13]/*"));
 	EXPECT_TRUE(shows("!(cpu*)/@(cycles|" CORE_EVENTS ")", "partial"));

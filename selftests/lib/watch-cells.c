@@ -50,8 +50,8 @@ static struct watched cells[INTERFACES][MAX_CELLS];
 static unsigned int wrong_numbers;
 static const char *excused;
 
-#define for_each_cell(cell, interface) \
-	for (struct watched *cell = cells[interface]; *(cell)->name; (cell)++)
+#define for_each_cell(interface) \
+	for (struct watched *cell = cells[interface]; *cell->name; cell++)
 
 static bool matches(const char *pattern, const char *name)
 {
@@ -126,7 +126,7 @@ static double sum_of_members(const struct sight *sight)
 {
 	double sum = 0;
 
-	for_each_cell(cell, sight->interface)
+	for_each_cell(sight->interface)
 		if (cell->last.metric == sight->metric && is_shown(&cell->last) &&
 		    cell->shown_since < sight->start + watch_interval / 2 &&
 		    matches(sight->metric->members, cell->instance))
@@ -205,7 +205,7 @@ unsigned int watch_wrong_numbers(void)
 void watch_excuse(const char *pattern)
 {
 	for (int interface = 0; excused && interface < INTERFACES; interface++)
-		for_each_cell(cell, interface)
+		for_each_cell(interface)
 			if (matches(excused, cell->name))
 				cell->first = cell->last;
 	excused = pattern;
@@ -214,7 +214,7 @@ void watch_excuse(const char *pattern)
 void watch_forget(void)
 {
 	for (int interface = 0; interface < INTERFACES; interface++) {
-		for_each_cell(cell, interface) {
+		for_each_cell(interface) {
 			memset(cell->counts, 0, sizeof(cell->counts));
 			cell->windows = 0;
 		}
@@ -247,7 +247,7 @@ static bool ask(const char *pattern, struct question question,
 	for (int interface = 0; interface < INTERFACES; interface++) {
 		unsigned int matched = 0, failed = 0;
 
-		for_each_cell(cell, interface) {
+		for_each_cell(interface) {
 			if (!matches(pattern, cell->name))
 				continue;
 			matched++;
@@ -323,7 +323,7 @@ bool totals_within(const char *pattern, double share)
 bool lacks(const char *pattern)
 {
 	for (int interface = 0; interface < INTERFACES; interface++) {
-		for_each_cell(cell, interface) {
+		for_each_cell(interface) {
 			if (matches(pattern, cell->name)) {
 				describe(cell);
 				return false;

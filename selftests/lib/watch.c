@@ -29,6 +29,14 @@ int64_t watch_interval, watch_loaded;
 static struct reader *reader;
 static struct directory directories[MAX_DIRECTORIES];
 
+static void add_word(struct sight *sight, const char *text)
+{
+	size_t used = strlen(sight->words);
+
+	snprintf(sight->words + used, sizeof(sight->words) - used, " %.*s",
+		 (int)strcspn(text, "\n "), text);
+}
+
 static void judge_row(const struct pcm_row *row)
 {
 	for (unsigned int i = 0; i < reader->rows.nr_metrics; i++) {
@@ -51,8 +59,7 @@ static void judge_row(const struct pcm_row *row)
 		}
 		for (int word = 1; word < PCM_NR_STATUSES; word++)
 			if (result->status & BIT(word))
-				strcat(strcat(sight.words, " "),
-				       pcm_status_names[word]);
+				add_word(&sight, pcm_status_names[word]);
 		watch_judge(&sight);
 	}
 }
@@ -143,7 +150,7 @@ static void find_words(struct sight *sight, const char *status)
 
 	while ((status = strstr(status, key))) {
 		status += length;
-		strncat(strcat(sight->words, " "), status, strcspn(status, "\n "));
+		add_word(sight, status);
 	}
 }
 

@@ -409,16 +409,15 @@ TEST(a_reader_whose_cpu_goes_offline_takes_no_socket_from_the_others)
 	unsigned int absent = 0, resumed = 0;
 
 	ASSERT_NE(NULL, reader);
-	rig_sleep(500 * MSEC);
-	ASSERT_EQ(0, cpu_set_online(4, false));
-	rig_sleep(SEC);
-	EXPECT_GT(sysfs_value("socket1", "package_watts"), 0);
-	EXPECT_GT(sysfs_value("socket1", "mem_bytes"), 0);
-	ASSERT_EQ(0, cpu_set_online(4, true));
-	rig_sleep(SEC);
-
-	reader_stop(reader);
-	while (reader_tick(reader) && !reader->stream->closing) {
+	for (int tick = 0; tick < 14; tick++) {
+		ASSERT_TRUE(reader_tick(reader));
+		if (tick == 2)
+			ASSERT_EQ(0, cpu_set_online(4, false));
+		if (tick == 8) {
+			EXPECT_GT(sysfs_value("socket1", "package_watts"), 0);
+			EXPECT_GT(sysfs_value("socket1", "mem_bytes"), 0);
+			ASSERT_EQ(0, cpu_set_online(4, true));
+		}
 		if (isnan(reader_value(reader, "socket1", "package_joules"))) {
 			absent++;
 			continue;

@@ -40,9 +40,14 @@ static double ask(const char *command)
 	return strtod(line, NULL);
 }
 
+static double count_seconds(const struct cost *cost)
+{
+	return cost->of[SECONDS] * nr_cpus;
+}
+
 static double count_milliseconds(const struct cost *cost)
 {
-	return cost->of[SECONDS] * 1000 * nr_cpus;
+	return count_seconds(cost) * 1000;
 }
 
 /* Only a sampler reads this register. */
@@ -84,6 +89,11 @@ static double count_intel_pcm(const struct cost *cost)
 static const struct monitor floor_timer = {
 	"empty hrtimer", "insmod /floor.ko", NULL, "rmmod floor",
 	count_milliseconds, MSEC
+};
+
+static const struct monitor floor_slow = {
+	"empty hrtimer", "insmod /floor.ko interval_ns=1000000000", NULL,
+	"rmmod floor", count_seconds, SEC
 };
 
 static const struct monitor pcm_tick = {
@@ -151,7 +161,7 @@ static const struct monitor perf_stat = {
 static const struct monitor turbostat = {
 	"turbostat", NULL,
 	"exec turbostat -q -i 0.001 -s " TURBOSTAT_BUSY "," TURBOSTAT_IDLE
-	" >" OUTPUT, NULL, count_turbostat, MSEC
+	" 2>/dev/null >" OUTPUT, NULL, count_turbostat, MSEC
 };
 
 static const struct monitor intel_pcm = {
@@ -230,9 +240,13 @@ static void run_busy(void)
 
 static void run_idle(void)
 {
+	/* The model's own load would raise perf's overflow interrupts. */
+	rig_set_rate("total", RIG_REF_CYCLES, 1e6);
 	heading("idle, 1 s");
+	show(&floor_slow, 0, 200 * SEC);
 	show(&pcm_defaults, 0, 200 * SEC);
 	show(&pcm_record_defaults, 0, 200 * SEC);
+	rig_set_rate("total", RIG_REF_CYCLES, RIG_SEEDED);
 }
 
 static double kernel_kib(void)

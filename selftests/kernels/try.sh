@@ -4,8 +4,8 @@
 #
 # Install pcm as a user would: from a clone, in a throwaway Debian that has
 # those kernels, with a script of inside/. Then boot the first kernel with what
-# was built. With "dkms", also run the guest suites of "make check" there, or
-# those that match the pattern in $GUEST_SUITES.
+# was built. With "dkms", also run guest suites of "make check" there: those
+# that match $GUEST_SUITES, or else all whose machines every kernel knows.
 # shellcheck disable=SC2317 # tap_test calls the functions
 
 # shellcheck source-path=SCRIPTDIR source=lib.sh
@@ -31,7 +31,7 @@ guest_suites() {
 	cat selftests/suites/check/*.list |
 		while read -r name program arguments; do
 			# shellcheck disable=SC2053 # it is a pattern
-			[[ $name == ${GUEST_SUITES:-*} &&
+			[[ $name == ${GUEST_SUITES:-@(module-*|faults-*|guards)} &&
 				$program == selftests/rig/run &&
 				" $arguments" != *" -n "* ]] || continue
 			echo "$arguments"

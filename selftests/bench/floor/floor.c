@@ -7,11 +7,14 @@
 
 #define MODE	HRTIMER_MODE_ABS_PINNED_HARD
 
+static unsigned int interval_ns = NSEC_PER_MSEC;
+module_param(interval_ns, uint, 0444);
+
 static DEFINE_PER_CPU(struct hrtimer, timers);
 
 static enum hrtimer_restart tick(struct hrtimer *timer)
 {
-	hrtimer_forward_now(timer, NSEC_PER_MSEC);
+	hrtimer_forward_now(timer, interval_ns);
 	return HRTIMER_RESTART;
 }
 
@@ -21,7 +24,7 @@ static void start(void *unused)
 
 	hrtimer_init(timer, CLOCK_MONOTONIC, MODE);
 	timer->function = tick;
-	hrtimer_start(timer, roundup(ktime_get_ns(), NSEC_PER_MSEC), MODE);
+	hrtimer_start(timer, roundup(ktime_get_ns(), interval_ns), MODE);
 }
 
 static int __init floor_init(void)
@@ -40,5 +43,5 @@ static void __exit floor_exit(void)
 
 module_init(floor_init);
 module_exit(floor_exit);
-MODULE_DESCRIPTION("An empty hrtimer callback on each CPU, every millisecond");
+MODULE_DESCRIPTION("An empty hrtimer callback on each CPU");
 MODULE_LICENSE("GPL");

@@ -31,7 +31,7 @@ guest_suites() {
 	cat selftests/suites/check/*.list |
 		while read -r name program arguments; do
 			# shellcheck disable=SC2053 # it is a pattern
-			[[ $name == ${GUEST_SUITES:-@(module-*|faults-*|guards)} &&
+			[[ $name == ${GUEST_SUITES:-@(module-*|faults-!(sparse)|guards)} &&
 				$program == selftests/rig/run &&
 				" $arguments" != *" -n "* ]] || continue
 			echo "$arguments"

@@ -73,8 +73,9 @@ checkpatch)
 	tap_test checkpatch each checkpatch "${sources[@]}"
 	;;
 clang-tidy)
-	# The files of rig/qemu compile only inside QEMU's tree.
-	mapfile -t sources < <(files '*.c' ':!module' ':!selftests/rig/qemu')
+	# The files of rig/qemu compile only inside QEMU's tree; floor is a module.
+	mapfile -t sources < <(files '*.c' ':!module' ':!selftests/rig/qemu' \
+		':!selftests/bench/floor')
 	read -ra cflags < <(make -s -C selftests cflags)
 	mapfile -t more < <(grep ^- selftests/lint.cflags)
 	cflags+=("${more[@]}")

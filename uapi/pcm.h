@@ -404,8 +404,9 @@ struct pcm_sample_record {
 	__aligned_u64 values[];
 };
 
-#define PCM_SAMPLE_SIZE(nr_values) \
-	((sizeof(struct pcm_sample_record) + 9 * (nr_values) + 7) / 8 * 8)
+#define PCM_SAMPLE_SIZE(nr_values)				\
+	((sizeof(struct pcm_sample_record) +			\
+	  (sizeof(__u64) + sizeof(__u8)) * (nr_values) + 7) / 8 * 8)
 
 static inline const __u8 *pcm_sample_status(const struct pcm_sample_record *s)
 {

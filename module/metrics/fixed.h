@@ -64,10 +64,11 @@ static inline pcm_u128 pcm_ratio(pcm_u128 numerator, pcm_u128 denominator,
 		unsigned int shift = 64 - __builtin_clzll(high);
 
 		numerator >>= shift;
-		denominator = denominator >> shift ?: 1;
+		denominator >>= shift;
 	}
 	return pcm_divide((pcm_u128)(u64)numerator *
-			  (u64)(factor << PCM_FRACTION_BITS), denominator);
+			  (u64)(factor << PCM_FRACTION_BITS),
+			  (u64)denominator ?: 1);
 }
 
 unsigned int pcm_format(char *buf, pcm_u128 value, unsigned int decimals);

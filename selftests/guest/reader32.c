@@ -37,7 +37,7 @@ static int run(void)
 	long size, fd = call(SYS32_OPEN, (long)"/dev/pcm", 0, 0);
 	static const __u8 cpus = 1 << 3;
 
-	if (sizeof(long) != 4 || fd < 0)
+	if (fd < 0 || sizeof(long) != 4)
 		return 1;
 	config.cpus = (unsigned long)&cpus;
 	config.events = (unsigned long)&branches;

@@ -97,7 +97,7 @@ bool sysfs_is_sound(void)
 	const char *status = sysfs_text("total", "status");
 	int64_t now = rig_now();
 
-	if (strcmp(status, "ok")) {
+	if (strcmp(status, "ok") != 0) {
 		printf("# the total's status is '%s'\n", status);
 		return false;
 	}

@@ -103,7 +103,8 @@ static void read_row(struct table *table, char *line)
 	whole = row->seen++ % table->stride == 0;
 	if (!whole && !row->coarse)
 		return;
-	if (split(line, fields) == table->nr_columns)
+	if (split(line, fields) == table->nr_columns && fields[WINDOW] &&
+	    fields[table->monotonic])
 		judge_row(table, row, fields, whole);
 	else
 		expect_fault(table->all, "a row of %s is ragged", name);

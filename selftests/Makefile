@@ -12,7 +12,7 @@ check soak check-kernels: packages
 	@./run-suites.sh $@ $(foreach pattern,$(SUITES),'$(pattern)')
 
 lint: packages
-	@./run-suites.sh lint '*'
+	@./run-suites.sh check 'lint-*'
 
 demo: packages
 	@./demo.sh

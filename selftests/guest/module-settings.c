@@ -4,6 +4,8 @@
 #include <kselftest_harness.h>
 #include "inspect.h"
 
+#define MSR_SMI_COUNT	0x34
+
 #define BRANCHES	"cpu/config=0xc4,name=br/"
 #define NOT_ON_SNB	"pkg_c[89]*,pkg_c10*"
 
@@ -91,15 +93,15 @@ TEST_F(set, cpus)
 	ASSERT_EQ(0, apply(variant->live, "cpus", "0-1,4"));
 	EXPECT_STREQ("0-1,4", setting("cpus"));
 	EXPECT_FALSE(sysfs_has("cpu5", "instructions"));
-	accesses = rig_accesses("cpu5", RIG_BUS_MSR, 0xe7, 0);
+	accesses = rig_accesses("cpu5", RIG_BUS_MSR, MSR_SMI_COUNT, 0);
 	EXPECT_TRUE(sysfs_is_true("cpu4", "instructions"));
 	sum = sysfs_value("cpu0", "cycles") + sysfs_value("cpu1", "cycles") +
 	      sysfs_value("cpu4", "cycles");
 	EXPECT_TRUE(sum == sysfs_value("total", "cycles"));
 	EXPECT_NE(NULL, strstr(sysfs_text("total", "status"), "cycles:partial"));
 	EXPECT_EQ(0, debugfs_lines("counters", " cpu=[23567] "));
-	/* The scheduler reads MPERF too, but only on a CPU that is busy. */
-	EXPECT_GE(accesses + 1, rig_accesses("cpu5", RIG_BUS_MSR, 0xe7, 0));
+	/* No one but a sampler reads this one. */
+	EXPECT_EQ(accesses, rig_accesses("cpu5", RIG_BUS_MSR, MSR_SMI_COUNT, 0));
 }
 
 TEST_F(set, events)

@@ -23,7 +23,7 @@
 #define DUMP "pcmdump --format csv --per all --timestamps"
 #define PERF "perf stat -a -A -x ';' -e instructions,branches"
 
-/* A window is a second long, so a count is also its rate. */
+/* The peers give counts as rates. */
 static double our_value(const struct peer_value *theirs)
 {
 	char count[sizeof(theirs->metric)] = "";
@@ -32,7 +32,8 @@ static double our_value(const struct peer_value *theirs)
 	if (!suffix || sysfs_has(theirs->instance, theirs->metric))
 		return sysfs_value(theirs->instance, theirs->metric);
 	memcpy(count, theirs->metric, suffix - theirs->metric);
-	return sysfs_value(theirs->instance, count);
+	return sysfs_value(theirs->instance, count) * SEC /
+	       sysfs_value(theirs->instance, "window_ns");
 }
 
 /* Returns how many of the tool's values are within 1 % of ours. */

@@ -226,7 +226,9 @@ TEST(the_defaults_are_small_and_leave_perf_a_counter)
 
 			if (!type->terms[0])
 				continue;
-			EXPECT_EQ(PCM_Q_INSTRUCTIONS, type->terms[0]->quantity);
+			/* Only events that need the first slots come before. */
+			EXPECT_EQ(PCM_Q_INSTRUCTIONS,
+				  type->terms[!!type->terms[0]->nr_slots]->quantity);
 			terms = cpu_terms(row, type, PCM_GROUPS_DEFAULT,
 					  BARE_METAL | WITH_SMT);
 			EXPECT_GE(128, PCM_SAMPLE_SIZE((size_t)terms.count));

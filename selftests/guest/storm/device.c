@@ -2,6 +2,7 @@
 /* The actors that use /dev/pcm, as root and as a member of reader_gid. */
 #include <fcntl.h>
 #include <poll.h>
+#include <stdio.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -48,7 +49,7 @@ static struct pcm_config any_config(struct pcm_event events[4], __u8 *cpus)
 		events[i] = (struct pcm_event){
 			.name = { (char)('a' + i) }, .config = { pick(codes) }
 		};
-		strcpy(events[i].pmu, pick(pmus));
+		snprintf(events[i].pmu, sizeof(events[i].pmu), "%s", pick(pmus));
 	}
 	return config;
 }

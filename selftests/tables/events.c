@@ -42,8 +42,8 @@ static bool consult(const struct unlisted *entry, const char *key,
 		    unsigned int unit, struct code *code)
 {
 	GRegex *regex = whole_match(entry->events);
-	g_autofree char *other = NULL;
 
+	g_autofree char *other = NULL;
 	g_auto(GStrv) parts = NULL;
 
 	if (!g_regex_match(regex, key, 0, NULL))

@@ -35,9 +35,11 @@ static const struct box_spec northbridge = {
 
 static const struct box_spec *const boxes[] = { &core, &northbridge, NULL };
 
+#define LEAVES "level=13,xlevel=0x8000001e,cpuid-0xb=off"
+
 const struct machine machine = {
 	/* Only AMD's leaves give the topology. QEMU's XSAVE needs XSAVEOPT. */
-	.cpu = "Opteron_G4,level=13,xlevel=0x8000001e,cpuid-0xb=off,+xsaveopt,-hypervisor,model-id=" NAME,
+	.cpu = "Opteron_G4," LEAVES ",+xsaveopt,-hypervisor,model-id=" NAME,
 	.smp = "4,sockets=2,cores=2,threads=1",
 	.mhz = 2800,
 	.channels = 1,

@@ -41,10 +41,9 @@ static GRegex *whole_match(const char *pattern)
 static bool consult(const struct unlisted *entry, const char *key,
 		    unsigned int unit, struct code *code)
 {
-	GRegex *regex = whole_match(entry->events);
-
-	g_autofree char *other = NULL;
 	g_auto(GStrv) parts = NULL;
+	g_autofree char *other = NULL;
+	GRegex *regex = whole_match(entry->events);
 
 	if (!g_regex_match(regex, key, 0, NULL))
 		return false;

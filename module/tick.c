@@ -425,7 +425,7 @@ void pcm_tick_request(struct pcm_sampler *first, struct pcm_sampler *second)
 		pcm_for_each_tap(tap, *sampler) {
 			if (pcm_tap_is_paused(tap))
 				pcm_tap_mark_idle(tap);
-			/* Pairs with finish_request(). */
+			/* Pairs with serve_request(). */
 			while (smp_load_acquire(&tap->request))
 				usleep_range(50, 100);
 		}

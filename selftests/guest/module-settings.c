@@ -254,19 +254,19 @@ TEST(defaults)
 
 TEST(shortest_interval)
 {
+	int64_t start, interval = shortest_interval_ns();
 	double sequence, window;
-	int64_t start;
 
 	rig_steady(true);
-	module_reload("interval_us=100 groups=core");
-	rig_sleep(5 * MSEC);
+	module_reload("interval_us=%lld groups=core", interval / USEC);
+	rig_sleep(50 * interval);
 	sequence = sysfs_value("cpu3", "sequence");
 	start = rig_now();
-	rig_sleep(30 * MSEC);
+	rig_sleep(300 * interval);
 	EXPECT_TRUE(is_near("windows", sysfs_value("cpu3", "sequence") - sequence,
-			    (double)(rig_now() - start) / (100 * USEC)));
+			    (double)(rig_now() - start) / interval));
 	window = sysfs_value("cpu3", "window_ns");
-	EXPECT_TRUE(window > 50 * USEC && window < 150 * USEC);
+	EXPECT_TRUE(window > 0.5 * interval && window < 1.5 * interval);
 	EXPECT_TRUE(is_true("cpu3", "ipc", sysfs_value("cpu3", "ipc"), start,
 			    rig_now()));
 	rig_steady(false);

@@ -96,7 +96,8 @@ FIXTURE(readers) {
 
 FIXTURE_SETUP(readers)
 {
-	struct pcm_config config = { 100 * MSEC, .ring_ticks = 512 };
+	struct pcm_config config = { 100 * MSEC * kernel_slowness(),
+				     .ring_ticks = 512 };
 
 	ASSERT_TRUE(module_loaded());
 	self->bystander = reader_start(&config);
@@ -111,7 +112,7 @@ FIXTURE_TEARDOWN(readers)
 	struct reader *bystander = self->bystander;
 	unsigned int windows = 0;
 
-	rig_sleep(300 * MSEC);
+	rig_sleep(300 * MSEC * kernel_slowness());
 	EXPECT_TRUE(holdings_are(self->before));
 	EXPECT_TRUE(sysfs_is_sound());
 

@@ -38,4 +38,10 @@ uint64_t msr_value(unsigned int cpu, uint32_t address);
 /* On snb-ep: the enabled core and uncore counters, by their registers. */
 unsigned int counters_programmed(void);
 
+/* The CPUs share one clock, which a debug kernel's ticks at 100 us would fill. */
+static inline int64_t shortest_interval_ns(void)
+{
+	return 100 * USEC * kernel_slowness();
+}
+
 #endif

@@ -2,20 +2,22 @@
 /* Compares what was read, by whichever path, with what was expected. */
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include "expect.h"
+#include "module.h"
 #include "truth.h"
 
 #define FAULTS_SHOWN	12
 #define ROUNDING	0.0005		/* of three decimals */
 #define SHIFTS		8
-#define STEADY_WATTS	(50 * MSEC)	/* shorter windows are estimates */
+#define STEADY_WATTS	(45 * MSEC)	/* shorter windows are estimates */
 
 /* The CPUs take turns on one clock, so the last one's tick is this late. */
 int64_t expect_skew(void)
 {
-	return sysconf(_SC_NPROCESSORS_ONLN) * 20 * USEC;
+	return sysconf(_SC_NPROCESSORS_ONLN) * 20 * USEC * kernel_slowness();
 }
 
 void expect_fault(struct expectation *all, const char *format, ...)
@@ -117,6 +119,20 @@ void judge_window(struct expectation *all, struct cell *cell, double value,
 	cell->summed_ns += length;
 }
 
+/* Near the limit it depends on the members, whose mean @window is. */
+static bool watts_are_estimated(const char *metric, const char *status,
+				int64_t window)
+{
+	char word[64];
+
+	if (!strstr(metric, "_watts"))
+		return false;
+	if (llabs(window - STEADY_WATTS) > expect_skew())
+		return window < STEADY_WATTS;
+	snprintf(word, sizeof(word), "%s:estimated", metric);
+	return strstr(status, word);
+}
+
 void judge_status(struct expectation *all, const char *instance,
 		  const char *status, int64_t window)
 {
@@ -130,7 +146,7 @@ void judge_status(struct expectation *all, const char *instance,
 		if (cell->instance != first->instance)
 			continue;
 		if (cell->flags & CELL_ESTIMATED ||
-		    (window < STEADY_WATTS && strstr(cell->metric, "_watts")))
+		    watts_are_estimated(cell->metric, status, window))
 			end += sprintf(end, " %s:estimated", cell->metric);
 		if (*word && !strstr(status, word + 1))
 			expect_fault(all, "%s does not say%s", instance, word);

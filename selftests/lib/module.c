@@ -140,6 +140,15 @@ int setting_write(const char *name, const char *text)
 	return file_write(text, PCM_SYSFS "/%s", name);
 }
 
+int kernel_slowness(void)
+{
+	static int slowness;
+
+	if (!slowness)
+		slowness = access("/proc/lockdep_stats", F_OK) ? 1 : 10;
+	return slowness;
+}
+
 int cpu_set_online(unsigned int cpu, bool online)
 {
 	return file_write(online ? "1" : "0",

@@ -35,6 +35,9 @@ double sysfs_value(const char *instance, const char *file);
 const char *setting(const char *name);
 int setting_write(const char *name, const char *text);
 
+/* By how much to stretch short times: 1, or 10 on the debug kernel. */
+int kernel_slowness(void);
+
 int cpu_set_online(unsigned int cpu, bool online);
 void run_on_cpu(unsigned int cpu);
 

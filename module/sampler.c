@@ -246,7 +246,8 @@ void pcm_sampler_hand_over(struct pcm_sampler *old, struct pcm_sampler *new)
 
 	if (old)
 		old->request = PCM_REQUEST_CLOSE;
-	new->request = old ? PCM_REQUEST_MARK : PCM_REQUEST_SAMPLE;
+	new->request = PCM_REQUEST_SAMPLE | PCM_REQUEST_AIM |
+		       (old ? PCM_REQUEST_MARK : 0);
 	new->request_tick = new->first_tick - 1;
 	pcm_tick_request(new, old);
 	if (old)

@@ -31,7 +31,6 @@ struct pcm_tap *pcm_tap_alloc(struct pcm_instance *instance,
 	INIT_LIST_HEAD(&tap->on_unit);
 	tap->counters = (void *)tap + size;
 	tap->wake_ns = U64_MAX;
-	tap->due_ns = U64_MAX;
 	tap->nr_columns = nr_columns;
 	tap->slot_size = struct_size(tap->mark, readings, nr_columns);
 	tap->instance = instance;

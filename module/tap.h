@@ -40,27 +40,29 @@ struct pcm_tap_column {
 	u8 quantity;
 };
 
-/* What the timer is to do at once */
+/* What the timer is to do at once. Without PCM_REQUEST_AIM, the tap then stops. */
 enum pcm_request {
-	PCM_REQUEST_NONE,
-	PCM_REQUEST_AIM,	/* join the grid */
-	PCM_REQUEST_SAMPLE,	/* put a snapshot in the ring */
-	PCM_REQUEST_MARK,	/* that, and keep it as the mark */
-	PCM_REQUEST_OPEN,	/* that, and join the grid */
-	PCM_REQUEST_CLOSE,	/* take the mark, and leave the grid */
+	PCM_REQUEST_AIM		= BIT(0),	/* then wait for the next tick */
+	PCM_REQUEST_SAMPLE	= BIT(1),	/* put a snapshot in the ring */
+	PCM_REQUEST_MARK	= BIT(2),	/* keep one as the mark */
+	PCM_REQUEST_JOIN	= BIT(3),	/* the next tick is still to come */
+
+	PCM_REQUEST_OPEN	= PCM_REQUEST_AIM | PCM_REQUEST_SAMPLE |
+				  PCM_REQUEST_MARK | PCM_REQUEST_JOIN,
+	PCM_REQUEST_CLOSE	= PCM_REQUEST_MARK,
 };
 
 /**
  * struct pcm_tap - one sampler's use of one instance
  * @on_unit: in the unit's list, while the sampler runs
  * @wake_ns: when it next needs the timer
- * @due_ns: the time of @next_tick
+ * @plain_ns: the time of the tick after @next_tick; 0 if a request, a poll or a
+ *	slow unit calls for more than a plain tick
  * @next_tick: no later snapshot will be for an earlier tick; or PCM_TAP_PAUSED
  * @head: snapshots written so far
  * @cost_ns: time spent in reading its unit for it, up to the tick before
  * @skipped: ticks that it has not sampled
- * @plain: it needs no polls, and its unit was quick the last time
- * @request: &enum pcm_request; the timer clears it when it is done
+ * @request: of &enum pcm_request; the timer clears it when it is done
  * @keeps_latest: a full ring overwrites, and has no @tail
  * @nr_columns: 0 for an instance that only has others below it
  * @gauge: its sensor's column, counted from 1; 0 if it has none
@@ -89,12 +91,11 @@ enum pcm_request {
 struct pcm_tap {
 	struct list_head on_unit;
 	u64 wake_ns;
-	u64 due_ns;
+	u64 plain_ns;
 	s64 next_tick;
 	u64 head;
 	u64 cost_ns;
 	u64 skipped;
-	bool plain;
 	u8 request;
 
 	bool keeps_latest;
@@ -142,6 +143,19 @@ static inline void pcm_tap_publish(struct pcm_tap *tap)
 	smp_wmb();
 }
 
+/* The oldest snapshot that has not been consumed, if any */
+static inline const struct pcm_snapshot *pcm_tap_peek(const struct pcm_tap *tap)
+{
+	return tap->tail == pcm_tap_head(tap) ? NULL :
+						pcm_tap_slot(tap, tap->tail);
+}
+
+static inline void pcm_tap_consume(struct pcm_tap *tap, unsigned int count)
+{
+	/* Done with the slots; pairs with ring_has_room(). */
+	smp_store_release(&tap->tail, tap->tail + count);
+}
+
 static inline bool pcm_tap_is_paused(const struct pcm_tap *tap)
 {
 	/* What was written before the pause, or before it ended, is seen too. */
@@ -151,10 +165,14 @@ static inline bool pcm_tap_is_paused(const struct pcm_tap *tap)
 /* Makes the tap wait for @tick. */
 static inline void pcm_tap_aim(struct pcm_tap *tap, s64 tick, u64 now)
 {
-	tap->due_ns = tick * tap->interval_ns;
-	tap->wake_ns = tap->due_ns;
-	if (unlikely(tap->due_ns > now + PCM_POLL_NS))
+	u64 due_ns = tick * tap->interval_ns;
+
+	tap->wake_ns = due_ns;
+	tap->plain_ns = due_ns + tap->interval_ns;
+	if (due_ns > now + PCM_POLL_NS)
 		tap->wake_ns = rounddown(now, PCM_POLL_NS) + PCM_POLL_NS;
+	if (tap->wake_ns != due_ns || tap->interval_ns > PCM_POLL_NS)
+		tap->plain_ns = 0;
 	/* Earlier snapshots first: a stream takes them as complete. */
 	smp_store_release(&tap->next_tick, tick);
 }

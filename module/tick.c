@@ -86,7 +86,10 @@ static __always_inline void read_now(struct pcm_cpu *cpu, struct pcm_tap *tap,
 	cpu->read_tsc = rdtsc();
 }
 
-/* After an SMI, the readings would not belong to their timestamp. */
+/*
+ * After an SMI, the readings would not belong to their timestamp. The time that
+ * was lost is not ours, so it runs up no debt.
+ */
 static noinline void check_delay(struct pcm_cpu *cpu, struct pcm_tap *tap,
 				 struct pcm_snapshot *snapshot)
 {
@@ -110,7 +113,7 @@ static __always_inline bool ring_has_room(const struct pcm_tap *tap)
 {
 	if (tap->keeps_latest)
 		return true;
-	/* Pairs with consume() in stream.c. */
+	/* Pairs with pcm_tap_consume(). */
 	return tap->head - smp_load_acquire(&tap->tail) <= tap->ring_mask;
 }
 
@@ -120,23 +123,23 @@ static void serve_request(struct pcm_cpu *cpu, struct pcm_tap *tap)
 	s64 tick = tap->sampler->request_tick, next = tap->next_tick;
 	u8 request = tap->request;
 
-	if (request >= PCM_REQUEST_MARK)
+	if (request & PCM_REQUEST_MARK)
 		read_into(cpu, tap, tap->mark, now / tap->interval_ns);
 	/* It is a snapshot like the others if the grid has not overtaken it. */
-	if (request != PCM_REQUEST_AIM && request != PCM_REQUEST_CLOSE &&
+	if (request & PCM_REQUEST_SAMPLE &&
 	    (!tap->head || pcm_tap_slot(tap, tap->head - 1)->tick < tick)) {
 		read_into(cpu, tap, pcm_tap_slot(tap, tap->head), tick);
 		pcm_tap_publish(tap);
 	}
 
-	if (request == PCM_REQUEST_OPEN)
+	if (request & PCM_REQUEST_JOIN)
 		next = max_t(s64, next, now / tap->interval_ns + 1);
-	if (request == PCM_REQUEST_CLOSE)
-		tap->wake_ns = U64_MAX;
-	else
+	if (request & PCM_REQUEST_AIM)
 		pcm_tap_aim(tap, next, now);
+	else
+		tap->wake_ns = U64_MAX;
 	/* The mark first, for pcm_tick_request() */
-	smp_store_release(&tap->request, PCM_REQUEST_NONE);
+	smp_store_release(&tap->request, 0);
 }
 
 /*
@@ -168,12 +171,11 @@ static noinline void serve_irregular(struct pcm_cpu *cpu, struct pcm_tap *tap,
 	u64 skipped, now = cpu->now;
 	s64 next = tap->next_tick;
 
-	tap->plain = tap->interval_ns <= PCM_POLL_NS;
 	if (tap->request) {
 		serve_request(cpu, tap);
 		return;
 	}
-	if (pass < tap->due_ns) {
+	if (pass < next * tap->interval_ns) {
 		read_into(cpu, tap, tap->spare, next);
 		pcm_tap_aim(tap, next, now);
 		return;
@@ -196,21 +198,19 @@ static noinline void serve_irregular(struct pcm_cpu *cpu, struct pcm_tap *tap,
 static __always_inline void serve_tap(struct pcm_cpu *cpu, struct pcm_tap *tap,
 				      u64 pass, u64 paid)
 {
-	u64 following = tap->due_ns + tap->interval_ns;
-	s64 tick = tap->next_tick;
+	u64 following = tap->plain_ns;
 
-	if (unlikely(tap->wake_ns != tap->due_ns || paid >= following ||
-		     cpu->now >= following || !tap->plain ||
+	if (unlikely(paid >= following || cpu->now >= following ||
 		     !ring_has_room(tap))) {
 		serve_irregular(cpu, tap, pass, paid);
 		return;
 	}
-	tap->due_ns = following;
 	tap->wake_ns = following;
-	read_into(cpu, tap, pcm_tap_slot(tap, tap->head), tick);
+	tap->plain_ns = following + tap->interval_ns;
+	read_into(cpu, tap, pcm_tap_slot(tap, tap->head), tap->next_tick);
 	pcm_tap_publish(tap);
 	/* As in pcm_tap_aim() */
-	smp_store_release(&tap->next_tick, tick + 1);
+	smp_store_release(&tap->next_tick, tap->next_tick + 1);
 }
 
 static __always_inline void charge(struct pcm_cpu *cpu, bool slow, u64 cost)
@@ -243,7 +243,7 @@ static __always_inline void serve_unit(struct pcm_cpu *cpu,
 		cost = min_t(u64, cost, MAX_COST_NS);
 		read_clock(cpu);
 		list_for_each_entry(tap, &unit->taps, on_unit)
-			tap->plain = false;
+			tap->plain_ns = 0;
 	}
 	unit->cost_ns = cost;
 	charge(cpu, unit->slow, cost);
@@ -274,7 +274,7 @@ static enum hrtimer_restart pcm_tick(struct hrtimer *timer)
 		u64 pass = cpu->pass_ns[unit->slow];
 
 		if (likely(unit->wake_ns <= pass)) {
-			if (unlikely(cpu->now - start > SLICE_NS)) {
+			if (unlikely(cpu->now > start + SLICE_NS)) {
 				cpu->unfinished = unit->slow ? 1 : 2;
 				wake = 0;
 				break;
@@ -402,6 +402,7 @@ static void request_locally(void *data)
 			    pcm_tap_is_paused(tap))
 				continue;
 			WRITE_ONCE(tap->request, tap->sampler->request);
+			tap->plain_ns = 0;
 			tap->wake_ns = 0;
 			unit->wake_ns = 0;
 		}

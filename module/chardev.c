@@ -103,7 +103,7 @@ static int start(struct pcm_reader *reader, const struct pcm_config *config,
 
 	err = pcm_start_configured(sampler, config, error);
 	if (!err) {
-		reader->stream = pcm_stream_create(sampler);
+		reader->stream = pcm_stream_create(sampler, config->batch_us);
 		err = reader->stream ? 0 : -ENOMEM;
 	}
 	if (err)

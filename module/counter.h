@@ -13,13 +13,19 @@ struct pcm_unit;
 /**
  * struct pcm_reading - a counter at one moment
  * @total: all that it has counted; for a sensor, its value
- * @breaks: how often counting has been interrupted
  * @status: &enum pcm_status
+ * @breaks: how often counting has been interrupted
+ * @state: those two, to compare at once
  */
 struct pcm_reading {
 	u64 total;
-	u32 breaks;
-	u32 status;
+	union {
+		struct {
+			u32 status;
+			u32 breaks;
+		};
+		u64 state;
+	};
 };
 
 /* How a counter is read */

@@ -9,8 +9,8 @@
 
 #include "stream.h"
 
-/* A reader is woken about this often, however short its interval. */
-#define BATCH_NS	(50 * NSEC_PER_MSEC)
+/* Unless it asks, a reader is woken this often, however short its interval. */
+#define BATCH_US	(50 * USEC_PER_MSEC)
 /* How long after a grid point its snapshots have usually been taken */
 #define SETTLE_NS	(250 * NSEC_PER_USEC)
 
@@ -51,143 +51,11 @@ static bool has_samples(const struct pcm_stream *stream,
 	return tap->nr_columns && tap->id < stream->nr_instances;
 }
 
-static const struct pcm_snapshot *peek(const struct pcm_tap *tap)
+static void fill_tick(struct pcm_tick_record *record, s64 tick, u64 cost_ns)
 {
-	return tap->tail == pcm_tap_head(tap) ? NULL :
-						pcm_tap_slot(tap, tap->tail);
-}
-
-static void consume(struct pcm_tap *tap)
-{
-	/* Done with the slot; pairs with ring_has_room(). */
-	smp_store_release(&tap->tail, tap->tail + 1);
-}
-
-/* Starts a record for the time from what the tap has seen up to @end_ns. */
-static __always_inline struct pcm_sample_record *
-add_sample(struct pcm_stream *stream, struct pcm_tap *tap, u16 type, s64 tick,
-	   u64 end_ns)
-{
-	size_t size = PCM_SAMPLE_SIZE(tap->nr_columns);
-	struct pcm_snapshot *seen = tap->seen;
-	struct pcm_sample_record *record;
-
-	record = pcm_stream_add(stream, type, size, tap->id);
-	*(u64 *)((void *)record + size - sizeof(u64)) = 0;	/* padding */
-	record->tick = stream->tick;
-	record->start_ns = seen->ns;
-	record->end_ns = max(end_ns, seen->ns);
-	record->skipped = clamp_t(s64, tick - seen->tick - 1, 0, U32_MAX);
-	record->flags = 0;
-	record->nr_values = tap->nr_columns;
-	seen->tick = tick;
-	seen->ns = record->end_ns;
-	return record;
-}
-
-static u8 *statuses(struct pcm_sample_record *record)
-{
-	return (u8 *)&record->values[record->nr_values];
-}
-
-static void put_totals(struct pcm_stream *stream, struct pcm_tap *tap,
-		       u16 flags)
-{
-	const struct pcm_snapshot *seen = tap->seen;
-	struct pcm_sample_record *record;
-	unsigned int i;
-
-	record = add_sample(stream, tap, PCM_RECORD_TOTALS, seen->tick,
-			    seen->ns);
-	record->flags = flags;
-	for (i = 0; i < tap->nr_columns; i++) {
-		record->values[i] = seen->readings[i].total;
-		statuses(record)[i] = seen->readings[i].status;
-	}
-}
-
-static __always_inline void put_deltas(struct pcm_stream *stream,
-				       struct pcm_tap *tap,
-				       const struct pcm_snapshot *snapshot,
-				       s64 tick, u16 flags)
-{
-	const struct pcm_sampler *sampler = stream->sampler;
-	struct pcm_reading *before = tap->seen->readings;
-	const struct pcm_reading *next = snapshot->readings;
-	size_t i, count = tap->nr_columns;
-	struct pcm_sample_record *record;
-	u8 *status;
-
-	if (unlikely(tap->seen->tick < sampler->first_tick))
-		flags |= PCM_SAMPLE_FIRST;
-	record = add_sample(stream, tap, PCM_RECORD_SAMPLE, tick, snapshot->ns);
-	record->flags = flags;
-	status = statuses(record);
-	for (i = 0; i < count; i++) {
-		struct pcm_reading after = *next++;
-
-		record->values[i] = after.total - before->total;
-		status[i] = pcm_window_status(before, &after);
-		*before++ = after;
-	}
-	if (tap->gauge)
-		record->values[tap->gauge - 1] =
-			snapshot->readings[tap->gauge - 1].total;
-}
-
-/* No timer serves a paused tap, but readers must not wait for it. */
-static void put_offline(struct pcm_stream *stream, struct pcm_tap *tap)
-{
-	struct pcm_sample_record *record;
-	unsigned int i;
-
-	/* Other samplers may keep the counters running; this one has a gap. */
-	for (i = 0; i < tap->nr_columns; i++)
-		tap->seen->readings[i].breaks--;
-	record = add_sample(stream, tap, PCM_RECORD_SAMPLE, stream->tick,
-			    stream->tick * tap->interval_ns);
-	memset(record->values, 0, tap->nr_columns * sizeof(u64));
-	memset(statuses(record), PCM_STATUS_OFFLINE, tap->nr_columns);
-}
-
-static void put_tap(struct pcm_stream *stream, struct pcm_tap *tap)
-{
-	const struct pcm_snapshot *snapshot;
-
-	while ((snapshot = peek(tap)) && snapshot->tick <= stream->tick) {
-		if (unlikely(!tap->tail)) {
-			memcpy(tap->seen, snapshot, tap->slot_size);
-			put_totals(stream, tap, PCM_SAMPLE_FIRST);
-		} else if (likely(snapshot->tick == stream->tick)) {
-			put_deltas(stream, tap, snapshot, stream->tick, 0);
-			consume(tap);
-			return;
-		}
-		/* One that missed its tick is covered by the next. */
-		consume(tap);
-	}
-	if (pcm_tap_is_paused(tap) && !peek(tap) && tap->tail &&
-	    tap->seen->tick < stream->tick)
-		put_offline(stream, tap);
-}
-
-static void put_closing(struct pcm_stream *stream, struct pcm_tap *tap)
-{
-	if (!tap->tail)
-		return;
-	if (stream->sampler->role != PCM_ROLE_RESTRICTED)
-		put_deltas(stream, tap, tap->mark, tap->mark->tick + 1,
-			   PCM_SAMPLE_LAST);
-	put_totals(stream, tap, PCM_SAMPLE_LAST);
-}
-
-static void put_tick(struct pcm_stream *stream)
-{
-	struct pcm_tick_record *record;
-
-	record = pcm_stream_add(stream, PCM_RECORD_TICK, sizeof(*record), 0);
-	record->tick = stream->tick;
-	record->cost_ns = stream->cost_ns;
+	*record = (struct pcm_tick_record){
+		{ PCM_RECORD_TICK, sizeof(*record) }, tick, cost_ns
+	};
 }
 
 static void step_samples(struct pcm_stream *stream)
@@ -199,15 +67,52 @@ static void step_samples(struct pcm_stream *stream)
 		if (!has_samples(stream, tap))
 			continue;
 		stream->cost_ns += READ_ONCE(tap->cost_ns);
-		if (unlikely(closing))
-			put_closing(stream, tap);
+		if (closing)
+			pcm_samples_put_closing(stream, tap);
 		else
-			put_tap(stream, tap);
+			pcm_samples_put(stream, tap);
 		if (!has_room(stream))
 			return;
 	}
-	put_tick(stream);
+	fill_tick(pcm_stream_reserve(stream, sizeof(struct pcm_tick_record)),
+		  stream->tick, stream->cost_ns);
 	stream->phase = closing ? PCM_PHASE_ENDED : PCM_PHASE_BETWEEN_TICKS;
+}
+
+/*
+ * Usually every tap has sampled every tick. Each record's place is then known,
+ * and a run of ticks can be made one ring after another, at half the cost.
+ */
+static bool step_run(struct pcm_stream *stream, s64 limit)
+{
+	size_t stride = stream->tick_bytes;
+	unsigned int length;
+	struct pcm_tap *tap;
+	u64 cost_ns = 0;
+	void *at;
+
+	if (stream->tick < stream->sampler->first_tick)
+		return false;
+	length = clamp_t(s64, limit - stream->tick, 0,
+			 (PCM_STREAM_BUFFER - stream->end) / stride);
+	pcm_for_each_tap(tap, stream->sampler) {
+		if (has_samples(stream, tap))
+			length = pcm_samples_run_length(stream, tap, length);
+		if (!length)
+			return false;
+	}
+
+	at = pcm_stream_reserve(stream, length * stride);
+	pcm_for_each_tap(tap, stream->sampler) {
+		if (!has_samples(stream, tap))
+			continue;
+		cost_ns += READ_ONCE(tap->cost_ns);
+		pcm_samples_put_run(tap, length, at, stride);
+		at += PCM_SAMPLE_SIZE(tap->nr_columns);
+	}
+	for (; length--; at += stride)
+		fill_tick(at, ++stream->tick, cost_ns);
+	return true;
 }
 
 static void step_instances(struct pcm_stream *stream)
@@ -219,6 +124,8 @@ static void step_instances(struct pcm_stream *stream)
 					       PCM_PHASE_BETWEEN_TICKS;
 	} else if (tap->id == stream->nr_instances) {
 		stream->nr_instances++;
+		if (tap->nr_columns)
+			stream->tick_bytes += PCM_SAMPLE_SIZE(tap->nr_columns);
 		pcm_describe_instance(stream, tap);
 		pcm_describe_counters(stream, tap);
 	} else if (tap->announced != READ_ONCE(tap->incomplete)) {
@@ -269,7 +176,7 @@ static s64 earliest_tick(const struct pcm_stream *stream)
 	s64 tick = NO_TICK;
 
 	pcm_for_each_tap(tap, stream->sampler) {
-		snapshot = has_samples(stream, tap) ? peek(tap) : NULL;
+		snapshot = has_samples(stream, tap) ? pcm_tap_peek(tap) : NULL;
 		if (snapshot && snapshot->tick <= stream->tick + 1)
 			return stream->tick + 1;
 		if (snapshot)
@@ -310,6 +217,9 @@ static bool step_between_ticks(struct pcm_stream *stream)
 		if (tick > stream->limit)
 			return false;
 	}
+	if (tick != NO_TICK &&
+	    step_run(stream, stopped ? NO_TICK : stream->limit))
+		return true;
 
 	stream->tick = tick == NO_TICK ? closing_tick(stream) : tick;
 	rewind(stream, tick == NO_TICK ? PCM_PHASE_CLOSING : PCM_PHASE_SAMPLES);
@@ -366,8 +276,9 @@ u64 pcm_stream_wake_ns(const struct pcm_stream *stream)
 	return boundary + batch_ns + SETTLE_NS;
 }
 
-struct pcm_stream *pcm_stream_create(struct pcm_sampler *sampler)
+struct pcm_stream *pcm_stream_create(struct pcm_sampler *sampler, u32 batch_us)
 {
+	u64 batch_ns = (u64)(batch_us ?: BATCH_US) * NSEC_PER_USEC;
 	struct pcm_stream *stream;
 
 	stream = kvzalloc(sizeof(*stream), GFP_KERNEL_ACCOUNT);
@@ -379,7 +290,8 @@ struct pcm_stream *pcm_stream_create(struct pcm_sampler *sampler)
 		return NULL;
 	}
 	stream->sampler = sampler;
-	stream->batch = clamp_t(u64, BATCH_NS / sampler->settings.interval_ns,
+	stream->tick_bytes = sizeof(struct pcm_tick_record);
+	stream->batch = clamp_t(u64, batch_ns / sampler->settings.interval_ns,
 				1, sampler->ring_ticks / 4);
 	stream->tick = sampler->opening_tick - 1;
 	stream->limit = stream->tick;

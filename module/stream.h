@@ -27,6 +27,7 @@ enum pcm_phase {
  * @metric: the metric that PCM_PHASE_MISSING takes next
  * @generation: the sampler's when its instances were last given
  * @nr_instances: given so far
+ * @tick_bytes: the records of a tick that all of those have sampled
  * @batch: ticks are given in whole batches of this many
  * @tick: the one being given, or the last
  * @limit: every snapshot up to this tick has been taken
@@ -43,6 +44,7 @@ struct pcm_stream {
 	unsigned int metric;
 	unsigned int generation;
 	unsigned int nr_instances;
+	unsigned int tick_bytes;
 	unsigned int batch;
 	s64 tick;
 	s64 limit;
@@ -52,22 +54,39 @@ struct pcm_stream {
 	u8 buffer[PCM_STREAM_BUFFER] __aligned(8);
 };
 
-/* Appends a record whose body the caller fills in, to the last byte. */
+/* Appends room that the caller fills in, to the last byte. */
+static inline void *pcm_stream_reserve(struct pcm_stream *stream, size_t size)
+{
+	void *room = stream->buffer + stream->end;
+
+	stream->end += size;
+	return room;
+}
+
+/* The same for one record, whose head is set. */
 static inline void *pcm_stream_add(struct pcm_stream *stream, u16 type,
 				   size_t size, u32 instance)
 {
-	struct pcm_record *record = (void *)stream->buffer + stream->end;
+	struct pcm_record *record = pcm_stream_reserve(stream, size);
 
 	*record = (struct pcm_record){ type, size, instance };
-	stream->end += size;
 	return record;
 }
 
 /* stream.c; the caller keeps others away from the stream */
-struct pcm_stream *pcm_stream_create(struct pcm_sampler *sampler);
+struct pcm_stream *pcm_stream_create(struct pcm_sampler *sampler, u32 batch_us);
 void pcm_stream_free(struct pcm_stream *stream);
 bool pcm_stream_fill(struct pcm_stream *stream);
 u64 pcm_stream_wake_ns(const struct pcm_stream *stream);
+
+/* samples.c */
+void pcm_samples_put(struct pcm_stream *stream, struct pcm_tap *tap);
+void pcm_samples_put_closing(struct pcm_stream *stream, struct pcm_tap *tap);
+unsigned int pcm_samples_run_length(const struct pcm_stream *stream,
+				    const struct pcm_tap *tap,
+				    unsigned int most);
+void pcm_samples_put_run(struct pcm_tap *tap, unsigned int length, void *at,
+			 size_t stride);
 
 /* describe.c */
 void pcm_describe_machine(struct pcm_stream *stream);

@@ -207,6 +207,8 @@ struct pcm_event {
  * @ring_ticks: how many ticks may wait for the reader, rounded up to a power
  *	of two; 0 lets the module choose
  * @flags: zero
+ * @batch_us: how long ticks gather before the reader gets them; 0 is 50 ms. A
+ *	batch is at least one tick, and at most a quarter of the ring.
  * @reserved: zero
  * @error: ignored on entry; after a refusal, what was wrong and the remedy
  */
@@ -219,7 +221,8 @@ struct pcm_config {
 	__u32 nr_events;
 	__u32 ring_ticks;
 	__u32 flags;
-	__u32 reserved[20];
+	__u32 batch_us;
+	__u32 reserved[19];
 	char error[384];
 };
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* /dev/pcm and its stream, on snb-ep. */
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
@@ -66,7 +67,7 @@ static void audit_sample(struct audit *audit, const struct pcm_stream *stream)
 		if (pcm_sample_status(record)[i] != PCM_STATUS_OK)
 			fault(audit, stream, "a value is not ok");
 		if (instance->columns[i].quantity == PCM_Q_INSTRUCTIONS &&
-		    record->end_ns - record->start_ns > MSEC &&
+		    record->end_ns - record->start_ns > MSEC * kernel_slowness() &&
 		    !is_true(instance->about.name, "instructions",
 			     (double)record->values[i], (s64)record->start_ns,
 			     (s64)record->end_ns))
@@ -113,12 +114,13 @@ FIXTURE_TEARDOWN(device)
 
 TEST_F(device, deltas_at_100_us_add_up_to_the_totals)
 {
+	int64_t interval = shortest_interval_ns();
 	struct audit *audit = &self->audit;
 	struct reader *reader;
 
-	rig_wrap_in(100 * MSEC);
-	reader = reader_open(100 * USEC, PCM_GROUPS_DEFAULT);
-	audit_stream(audit, reader, rig_now() + 200 * MSEC);
+	rig_wrap_in(1000 * interval);
+	reader = reader_open(interval, PCM_GROUPS_DEFAULT);
+	audit_stream(audit, reader, rig_now() + 2000 * interval);
 	reader_stop(reader);
 	audit_stream(audit, reader, ~0ULL);
 	printf("# %u samples, %u skipped\n", audit->samples, audit->skipped);
@@ -130,15 +132,16 @@ TEST_F(device, deltas_at_100_us_add_up_to_the_totals)
 
 TEST_F(device, they_add_up_also_when_the_ring_fills)
 {
-	struct pcm_config config = { 100 * USEC, PCM_GROUPS_DEFAULT,
+	int64_t interval = shortest_interval_ns();
+	struct pcm_config config = { interval, PCM_GROUPS_DEFAULT,
 				     .ring_ticks = 64 };
 	struct audit *audit = &self->audit;
 	struct reader *reader = reader_start(&config);
 
 	ASSERT_NE(NULL, reader);
 	for (int stall = 0; stall < 2; stall++) {
-		audit_stream(audit, reader, rig_now() + 10 * MSEC);
-		rig_sleep(50 * MSEC);
+		audit_stream(audit, reader, rig_now() + 100 * interval);
+		rig_sleep(500 * interval);
 	}
 	/* The last window ends while the ring is full. */
 	reader_stop(reader);
@@ -238,7 +241,7 @@ TEST_F(device, bad_requests_are_refused_with_a_reason)
 		{ { .flags = 1 }, "flags" },
 		{ { .flags = 1U << 31 }, "flags" },
 		{ { .reserved[0] = 1 }, "reserved" },
-		{ { .reserved[19] = 1 }, "reserved" },
+		{ { .reserved[18] = 1 }, "reserved" },
 		{ { .interval_ns = 100 * USEC - 1 }, "interval" },
 		{ { .interval_ns = 3600 * SEC + 1 }, "interval" },
 		{ { .groups = 1ULL << 63 }, "groups" },
@@ -298,6 +301,34 @@ TEST_F(device, poll_and_epoll_tell_when_a_read_would_not_block)
 	EXPECT_EQ(1, epoll_wait(epoll, &event, 1, 0));
 	EXPECT_EQ(0, drain(self->fd));
 	EXPECT_EQ(0, drain(self->fd));
+}
+
+/* The mean time between the wake-ups of a reader at 1 ms */
+static double wake_period(u32 batch_us, u32 ring_ticks)
+{
+	struct pcm_config config = { MSEC, GROUP(CORE), .batch_us = batch_us,
+				     .ring_ticks = ring_ticks };
+	struct pollfd pollfd = { open("/dev/pcm", O_RDONLY | O_NONBLOCK), POLLIN };
+	int64_t first = 0, last = 0;
+
+	if (start(pollfd.fd, &config))
+		return 0;
+	for (int i = -2; i <= 4; i++) {
+		poll(&pollfd, 1, -1);
+		last = rig_now();
+		first = i ? first : last;
+		drain(pollfd.fd);
+	}
+	close(pollfd.fd);
+	return (double)(last - first) / 4;
+}
+
+TEST_F(device, a_reader_is_woken_once_for_each_batch)
+{
+	EXPECT_EQ(50, lround(wake_period(0, 0) / MSEC));
+	EXPECT_EQ(120, lround(wake_period(120000, 0) / MSEC));
+	EXPECT_EQ(1, lround(wake_period(1, 0) / MSEC));
+	EXPECT_EQ(16, lround(wake_period(UINT32_MAX, 64) / MSEC));
 }
 
 TEST_F(device, reads_give_whole_records_of_bounded_size)

@@ -91,6 +91,21 @@ test_check_says_why_not() {
 	has out '^cache +no: '
 }
 
+test_check_points_to_the_bios_for_a_hidden_device() {
+	modprobe -r pcm intel-uncore
+	for device in /sys/bus/pci/devices/0000:[35]f:0[89].[26]; do
+		echo 1 >"$device/remove"
+	done
+	modprobe intel-uncore
+	pcmdump check >out
+	modprobe -r intel-uncore
+	echo 1 >/sys/bus/pci/rescan
+	modprobe intel-uncore
+	has out '^socket +fine'
+	has out '^link +no: the uncore driver has no device'
+	has out 'BIOS'
+}
+
 test_every_listed_event_is_accepted() {
 	exits 0 pcmdump list events
 	has out '^instructions$'
@@ -214,6 +229,22 @@ test_a_2_ms_burst_is_caught() {
 	exits 0 pcmdump report f.pcm -i 100ms --format csv --per total --show mem_read_bytes
 	awk -F, 'NR > 1 { sum += $5 } END { print NR - 1, sum }' out >burst
 	has burst '^[34] 25600000$'
+}
+
+# A recorder that is stopped for longer than its ring lasts makes ticks skip.
+test_record_counts_what_the_file_holds() {
+	reload enable=0
+	pcmdump record -g core -C 0 -i 1ms -n 1700 -o f.pcm 2>summary &
+	sleep 0.4
+	kill -STOP $!
+	sleep 1.3
+	kill -CONT $!
+	wait $! || fail "record: $(cat summary)"
+	exits 0 pcmdump report f.pcm --format csv --per cpu --show ipc
+	skipped=$(awk -F, 'NR > 2 { n += int($3 / 1e6 - 0.5) } END { print n }' out)
+	[ "$skipped" -gt 200 ] || fail "only $skipped ticks were skipped"
+	is "$(wc -l <out)" 1701
+	has summary "^1700 samples in [0-9.]+ s, $skipped skipped ticks"
 }
 
 test_record_shows_progress_on_a_terminal() {

@@ -158,22 +158,33 @@ enum pcm_step pcm_stream_next(struct pcm_stream *stream)
 }
 
 /*
- * For a copier of the device's stream, after PCM_STEP_SAMPLE: passes over the
- * samples that follow, unchecked, up to one that has skipped ticks to count.
+ * For a copier of the device's stream, after PCM_STEP_TICK: passes over up to
+ * @most ticks unchecked, as long as they hold only samples that skipped none.
+ * It leaves the buffer's last tick, which brings the times up to date.
  */
-void pcm_stream_skim(struct pcm_stream *stream)
+void pcm_stream_skim(struct pcm_stream *stream, u64 most)
 {
 	struct pcm_source *source = &stream->source;
 	const struct pcm_sample_record *sample;
-	size_t at = source->used;
+	size_t at = source->used, passed = at;
+	u64 count = 0;
 
-	for (; at + sizeof(*sample) <= source->filled; at += sample->head.size) {
+	while (count < most && at + sizeof(*sample) <= source->filled) {
 		sample = (const void *)pcm_source_at(source, at);
-		if (sample->head.type != PCM_RECORD_SAMPLE || sample->skipped ||
-		    !sample->head.size || at + sample->head.size > source->filled)
+		if (!sample->head.size || at + sample->head.size > source->filled)
 			break;
+		if (sample->head.type == PCM_RECORD_TICK && at > passed) {
+			passed = at + sample->head.size;
+			count++;
+		} else if (sample->head.type != PCM_RECORD_SAMPLE ||
+			   sample->skipped) {
+			break;
+		}
+		at += sample->head.size;
 	}
-	source->used = at;
+	source->used = passed;
+	stream->nr_ticks += count;
+	stream->serial += count;
 	stream->skimmed = true;
 }
 

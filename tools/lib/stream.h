@@ -109,7 +109,7 @@ struct pcm_stream {
 struct pcm_stream *pcm_stream_new(int fd);
 void pcm_stream_free(struct pcm_stream *stream);
 enum pcm_step pcm_stream_next(struct pcm_stream *stream);
-void pcm_stream_skim(struct pcm_stream *stream);
+void pcm_stream_skim(struct pcm_stream *stream, u64 most);
 int pcm_stream_read_header(struct pcm_stream *stream);
 u64 pcm_stream_skipped(const struct pcm_stream *stream);
 u64 pcm_stream_elapsed_ns(const struct pcm_stream *stream);

@@ -106,6 +106,7 @@ static enum pcm_step copy_stream(struct recorder *recorder,
 				 const struct options *options)
 {
 	struct pcm_stream *stream = recorder->stream;
+	u64 count = options->count ?: ~0ULL;
 
 	for (;;) {
 		enum pcm_step step = pcm_stream_next(stream);
@@ -114,14 +115,13 @@ static enum pcm_step copy_stream(struct recorder *recorder,
 		case PCM_STEP_HEADER:
 			explain_missing(stream, options->groups);
 			break;
-		case PCM_STEP_SAMPLE:
-			pcm_stream_skim(stream);
-			break;
 		case PCM_STEP_TICK:
-			if (!options->count || stream->nr_ticks < options->count)
-				break;
-			write_batch(recorder);
-			return step;
+			if (stream->nr_ticks >= count) {
+				write_batch(recorder);
+				return step;
+			}
+			pcm_stream_skim(stream, count - stream->nr_ticks - 1);
+			break;
 		case PCM_STEP_DRAINED:
 			write_batch(recorder);
 			break;
@@ -147,6 +147,8 @@ int cmd_record(struct options *options)
 	if (output_is_stdout(options->output) && isatty(STDOUT_FILENO))
 		errx(EXIT_USAGE, "a recording is binary; send it to a file or a pipe");
 
+	/* No one waits for the data, so wake only as often as progress shows. */
+	options->batch_us = PROGRESS_NS / 1000;
 	recorder.stream = device_sample(options, 0);
 	recorder.start_cpu_ns = own_cpu_ns();
 	if (options->duration_ns)

@@ -82,6 +82,7 @@ int device_start(const struct options *options, u64 wanted_interval_ns,
 		.groups = needed_groups(options),
 		.cpus_size = options->cpus.size,
 		.nr_events = options->events.count,
+		.batch_us = options->batch_us,
 	};
 	int code;
 

@@ -18,6 +18,7 @@ struct options {
 	u64 count;
 	u64 groups;
 	u32 kinds;
+	u32 batch_us;
 	bool timestamps;
 	struct cpu_list cpus;
 	struct event_list events;

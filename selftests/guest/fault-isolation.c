@@ -20,20 +20,21 @@ static uint64_t accesses(const char *cpu)
 	       rig_accesses(cpu, RIG_BUS_MSR, MSR_APERF, 0);
 }
 
-static uint64_t interrupts(const char *cpu)
+/* The kernel may keep its own tick on a CPU that is not isolated. */
+static uint64_t interrupts(const char *cpu, bool isolated)
 {
 	return rig_tally(cpu, RIG_TALLY_IPIS) +
-	       rig_tally(cpu, RIG_TALLY_TIMER_IRQS);
+	       (isolated ? rig_tally(cpu, RIG_TALLY_TIMER_IRQS) : 0);
 }
 
 /* Whether ten windows go by with no more interrupts than the kernel's own */
-static bool is_quiet(const char *cpu, unsigned int errands)
+static bool is_quiet(const char *cpu, bool isolated)
 {
 	for (int try = 0; try < 10; try++) {
-		uint64_t before = interrupts(cpu);
+		uint64_t before = interrupts(cpu, isolated);
 
 		watch_for(10 * INTERVAL);
-		if (interrupts(cpu) - before <= errands)
+		if (interrupts(cpu, isolated) - before <= (isolated ? 0 : 5))
 			return true;
 	}
 	printf("# %s is interrupted too often\n", cpu);
@@ -47,13 +48,13 @@ static unsigned int timers(void)
 
 /* Registers count from before the load, and interrupts while it samples. */
 static bool leaves_alone(const char *first, const char *second,
-			 const char *parameters, unsigned int errands)
+			 const char *parameters, bool isolated)
 {
 	uint64_t before = accesses(first) + accesses(second);
 
 	watch_start(INTERVAL, parameters);
 	watch_for(SEC);
-	return is_quiet(first, errands) && is_quiet(second, errands) &&
+	return is_quiet(first, isolated) && is_quiet(second, isolated) &&
 	       accesses(first) + accesses(second) == before && timers() == 2;
 }
 
@@ -79,7 +80,7 @@ FIXTURE_TEARDOWN(listed)
 
 TEST_F(listed, a_socket_is_left_out)
 {
-	EXPECT_TRUE(leaves_alone("cpu2", "cpu3", "cpus=0-1", 5));
+	EXPECT_TRUE(leaves_alone("cpu2", "cpu3", "cpus=0-1", false));
 	EXPECT_TRUE(lacks("@(cpu[23]|socket1*)/*"));
 	EXPECT_TRUE(shows("total/*", "partial"));
 	EXPECT_TRUE(stayed_ok("!(total)/*"));
@@ -134,7 +135,7 @@ FIXTURE_TEARDOWN(isolated)
 
 TEST_F(isolated, nohz_full_and_isolcpus)
 {
-	EXPECT_TRUE(leaves_alone("cpu1", "cpu3", "", 0));
+	EXPECT_TRUE(leaves_alone("cpu1", "cpu3", "", true));
 	EXPECT_STREQ("0,2", setting("cpus"));
 	EXPECT_TRUE(lacks("cpu[13]/*"));
 	EXPECT_TRUE(shows("!(cpu*)/@(cycles|" CORE_EVENTS ")", "partial"));

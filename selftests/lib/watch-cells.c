@@ -267,8 +267,8 @@ static bool is_latest(const struct watched *cell, const struct question *questio
 	const struct sight *last = &cell->last;
 
 	return has_word(last, question->word) &&
-	       rig_now() - last->end < 2 * (last->end - last->start) +
-				       100 * MSEC;
+	       watch_looked - last->end < 2 * (last->end - last->start) +
+					  100 * MSEC;
 }
 
 static bool is_always(const struct watched *cell, const struct question *question)

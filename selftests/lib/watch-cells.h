@@ -25,7 +25,7 @@ struct sight {
 };
 
 extern const struct watched_metric watched_metrics[];
-extern int64_t watch_interval, watch_loaded;
+extern int64_t watch_interval, watch_loaded, watch_looked;
 
 /* Members must be judged before the total. */
 void watch_judge(const struct sight *sight);

@@ -25,7 +25,7 @@ struct directory {
 	int values[MAX_METRICS], totals[MAX_METRICS];
 };
 
-int64_t watch_interval, watch_loaded;
+int64_t watch_interval, watch_loaded, watch_looked;
 static struct reader *reader;
 static struct directory directories[MAX_DIRECTORIES];
 
@@ -207,6 +207,7 @@ void watch_for(int64_t ns)
 	int64_t until = (now + ns) / watch_interval * watch_interval + 2 * MSEC;
 
 	rig_sleep(until - now);
+	watch_looked = rig_now();
 	judge_sysfs();
 	watch_stream();
 }

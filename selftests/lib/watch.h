@@ -21,6 +21,9 @@
 #define MEMORY		"mem_*"
 #define LINKS		"link_*"
 
+/* To take up boxes: under PREEMPT_RT, each probe waits for an RCU grace period. */
+#define BOXES_RETURN_NS	(1600 * MSEC)
+
 /* Loads pcm with these further parameters, and judges its first windows. */
 void watch_start(int64_t interval, const char *parameters);
 /* Lets that many windows end. The stream is judged whole, sysfs after each. */

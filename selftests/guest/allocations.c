@@ -117,6 +117,15 @@ static int close_device(void)
 	return close(device);
 }
 
+/* As is usual, pcm goes on without a file of debugfs that it cannot make. */
+static bool succeeded(const char *after)
+{
+	if (access(PCM_DEBUGFS "/samplers", F_OK) ||
+	    access(PCM_DEBUGFS "/counters", F_OK))
+		return sysfs_value("total", "event_b") > 0;
+	return holdings_are(after);
+}
+
 FIXTURE(allocations) {};
 
 FIXTURE_VARIANT(allocations) {
@@ -160,7 +169,7 @@ TEST_F_TIMEOUT(allocations, fail_in_turn_and_are_unwound, 36000)
 
 		ASSERT_TRUE(!error || error == -ENOMEM || error == -EFAULT)
 			TH_LOG("failure %d gave error %d", nth, error);
-		ASSERT_TRUE(holdings_are(error ? before : after))
+		ASSERT_TRUE(error ? holdings_are(before) : succeeded(after))
 			TH_LOG("after failure %d, with error %d", nth, error);
 		refusals += !!error;
 		if (!error)

@@ -5,18 +5,6 @@
 #include "peers.h"
 #include "truth.h"
 
-#define CHANNEL(n)							\
-	{ "uncore_imc_" #n "/cas_count_read/", "_channel" #n,		\
-	  "mem_read_bytes_per_sec", 1 << 20 },				\
-	{ "uncore_imc_" #n "/cas_count_write/", "_channel" #n,		\
-	  "mem_write_bytes_per_sec", 1 << 20 }
-
-#define LINK(n)								\
-	{ "uncore_qpi_" #n "/config=0x201/", "_link" #n,		\
-	  "link_in_bytes_per_sec", 8 },					\
-	{ "uncore_qpi_" #n "/config=0x200/", "_link" #n,		\
-	  "link_out_bytes_per_sec", 8 }
-
 /* The rates step here, and RAPL wraps: the run's own ends are close enough. */
 TEST(perf_stat)
 {
@@ -29,8 +17,7 @@ TEST(perf_stat)
 		{ "msr/smi/", "cpu", "smi_per_sec", 1 },
 		{ "power/energy-pkg/", "", "package_watts", 1 },
 		{ "power/energy-ram/", "", "dram_watts", 1 },
-		CHANNEL(0), CHANNEL(1), CHANNEL(2), CHANNEL(3),
-		LINK(0), LINK(1),
+		PEER_SNB_EP_BOXES,
 		{}
 	};
 	struct peer_report *report;

@@ -8,18 +8,6 @@
 #include "inspect.h"
 #include "peers.h"
 
-#define CHANNEL(n)							\
-	{ "uncore_imc_" #n "/cas_count_read/", "_channel" #n,		\
-	  "mem_read_bytes_per_sec", 1 << 20 },				\
-	{ "uncore_imc_" #n "/cas_count_write/", "_channel" #n,		\
-	  "mem_write_bytes_per_sec", 1 << 20 }
-
-#define LINK(n)								\
-	{ "uncore_qpi_" #n "/config=0x201/", "_link" #n,		\
-	  "link_in_bytes_per_sec", 8 },					\
-	{ "uncore_qpi_" #n "/config=0x200/", "_link" #n,		\
-	  "link_out_bytes_per_sec", 8 }
-
 #define DUMP "pcmdump --format csv --per all --timestamps"
 #define PERF "perf stat -a -A -x ';' -e instructions,branches"
 
@@ -92,8 +80,7 @@ TEST_F(peers, perf_stat_agrees)
 		{ "power/energy-pkg/", "", "package_watts", 1 },
 		{ "power/energy-ram/", "", "dram_watts", 1 },
 		{ "power/energy-cores/", "", "core_watts", 1 },
-		CHANNEL(0), CHANNEL(1), CHANNEL(2), CHANNEL(3),
-		LINK(0), LINK(1),
+		PEER_SNB_EP_BOXES,
 		{}
 	};
 	static const struct peer_event misses[] = {

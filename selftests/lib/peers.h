@@ -33,6 +33,22 @@ struct peer_event {
 	double scale;
 };
 
+#define PEER_CHANNEL(n)						\
+	{ "uncore_imc_" #n "/cas_count_read/", "_channel" #n,		\
+	  "mem_read_bytes_per_sec", 1 << 20 },				\
+	{ "uncore_imc_" #n "/cas_count_write/", "_channel" #n,		\
+	  "mem_write_bytes_per_sec", 1 << 20 }
+
+#define PEER_LINK(n)							\
+	{ "uncore_qpi_" #n "/config=0x201/", "_link" #n,		\
+	  "link_in_bytes_per_sec", 8 },					\
+	{ "uncore_qpi_" #n "/config=0x200/", "_link" #n,		\
+	  "link_out_bytes_per_sec", 8 }
+
+#define PEER_SNB_EP_BOXES						\
+	PEER_CHANNEL(0), PEER_CHANNEL(1), PEER_CHANNEL(2),		\
+	PEER_CHANNEL(3), PEER_LINK(0), PEER_LINK(1)
+
 /*
  * Each measures the whole machine, and ends the program if the tool fails.
  * Free the result. The list of events ends with an entry of zeroes. Intel's

@@ -151,7 +151,7 @@ static noinline void read_uncore(struct pcm_counter *counter, u64 now)
 	count = read_event(event);
 	hardware = local64_read(&event->hw.prev_count);
 
-	/* A second read undoes a torn one. */
+	/* A later read undoes a torn one. */
 	if ((u32)hardware >= NEAR_CARRY ||
 	    (counter->reading.status == PCM_STATUS_OK &&
 	     !is_plausible(counter, count, now))) {
@@ -166,6 +166,9 @@ static noinline void read_uncore(struct pcm_counter *counter, u64 now)
 			pcm_counter_break(counter, PCM_STATUS_FAULTY);
 			return;
 		}
+		/* The carry fell in one of the two, so it has passed now. */
+		if (hardware - first > S32_MAX)
+			count = read_event(event);
 	}
 	account(counter, count, now);
 }

@@ -71,9 +71,9 @@ TEST_F_TIMEOUT(hardware, torn_reads, 60)
 	rig_set_rate("socket0_channel1", RIG_WRITE_BYTES, 20e9);
 	watch_start(5 * SEC, "");
 	fault_pci(RIG_FAULT_TORN, CHANNEL1 + COUNTER(0), 1);
-	fault_pci(RIG_FAULT_TORN, CHANNEL1 + COUNTER(1), 1);
+	fault_pci(RIG_FAULT_TORN_LATER, CHANNEL1 + COUNTER(1), 8);
 	watch_windows(5);
-	EXPECT_LE(2, fault_hits());
+	EXPECT_LE(1 + 3, fault_hits());
 	EXPECT_TRUE(stayed_ok(ALL));
 	EXPECT_TRUE(totals_within("*/mem_read_bytes", 0.0001));
 	EXPECT_TRUE(watch_end());

@@ -19,6 +19,7 @@ enum rig_fault {
 	RIG_FAULT_OFFSET,	/* a 32-bit counter is ahead by the value */
 	RIG_FAULT_INERT,	/* keeps what is written, but acts as if 0 */
 	RIG_FAULT_TORN,		/* the low half of a counter: see tear() */
+	RIG_FAULT_TORN_LATER,	/* both halves: see tear_later() */
 	RIG_FAULT_DELAY,	/* the next read stalls for that many ns */
 };
 

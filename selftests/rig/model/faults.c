@@ -11,6 +11,7 @@ struct fault {
 	const struct unit *unit;
 	enum rig_bus bus;
 	uint64_t first, last, value;
+	unsigned int stage;
 	uint64_t kept[RIG_MAX_CPUS];
 };
 
@@ -57,6 +58,23 @@ static uint64_t tear(struct fault *fault, uint64_t low)
 	return carried ? BEFORE_CARRY : low;
 }
 
+/* The first read after each carry is sound, from just before; the next tears. */
+static uint64_t tear_later(struct fault *fault, const struct rig_access *access)
+{
+	enum { SOUND, BEFORE, TEARING };
+	bool early;
+
+	if (access->address != fault->first) {
+		early = fault->stage == BEFORE;
+		fault->stage = early ? TEARING : SOUND;
+		return access->value - early;
+	}
+	if (access->value < fault->value)
+		fault->stage = BEFORE;
+	fault->value = access->value;
+	return fault->stage == SOUND ? access->value : BEFORE_CARRY + fault->stage;
+}
+
 static uint64_t misread(struct fault *fault, const struct rig_access *access)
 {
 	switch (fault->kind) {
@@ -68,6 +86,8 @@ static uint64_t misread(struct fault *fault, const struct rig_access *access)
 		return fault->kept[access->cpu];
 	case RIG_FAULT_TORN:
 		return tear(fault, access->value);
+	case RIG_FAULT_TORN_LATER:
+		return tear_later(fault, access);
 	default:
 		return access->value;
 	}

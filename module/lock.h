@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * pcm_mutex covers samplers, taps, units, counters, instances and the list of
- * PMUs. The timer takes no lock: whatever it uses is changed only on its own
+ * PMUs. The timer does without it: whatever it uses is changed only on its own
  * CPU with interrupts off, through pcm_unit_call().
  *
  * The order is monitor_lock, then the sysfs lock or a stream's, then the CPU

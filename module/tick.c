@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The timer. Each CPU has one, which serves every sampler on that CPU's units.
- * It takes no lock, allocates nothing and wakes no one: readers time themselves.
+ * It takes no lock of pcm's and allocates nothing; readers wake themselves.
  */
 #include <linux/delay.h>
 #include <linux/ktime.h>
@@ -46,6 +46,7 @@
  * @now: the time for which the present unit is read
  * @tsc: the TSC at @now; within an interrupt it keeps time more cheaply
  * @read_tsc: the TSC after the unit's latest read
+ * @redone_ns: work on the present unit from before @now was taken afresh
  * @unfinished: how many of the two passes, from the slow one back, a pause cut
  */
 struct pcm_cpu {
@@ -56,6 +57,7 @@ struct pcm_cpu {
 	u64 now;
 	u64 tsc;
 	u64 read_tsc;
+	u64 redone_ns;
 	unsigned int unfinished;
 };
 
@@ -87,17 +89,20 @@ static __always_inline void read_now(struct pcm_cpu *cpu, struct pcm_tap *tap,
 }
 
 /*
- * After an SMI, the readings would not belong to their timestamp. The time that
- * was lost is not ours, so it runs up no debt.
+ * After an SMI, the readings would not belong to their timestamp. Of the time
+ * up to here, only the unit's usual cost was our work.
  */
 static noinline void check_delay(struct pcm_cpu *cpu, struct pcm_tap *tap,
 				 struct pcm_snapshot *snapshot)
 {
-	if (elapsed_ns(cpu) <= 2 * tap->unit->cost_ns + DISTURBED_NS)
+	struct pcm_unit *unit = tap->unit;
+
+	if (elapsed_ns(cpu) <= 2 * unit->cost_ns + DISTURBED_NS)
 		return;
+	cpu->redone_ns = unit->cost_ns;
 	read_clock(cpu);
 	read_now(cpu, tap, snapshot);
-	tap->unit->cost_ns = elapsed_ns(cpu);
+	unit->cost_ns += elapsed_ns(cpu);
 }
 
 static __always_inline void read_into(struct pcm_cpu *cpu, struct pcm_tap *tap,
@@ -239,6 +244,8 @@ static __always_inline void serve_unit(struct pcm_cpu *cpu,
 	cost = elapsed_ns(cpu);
 	cpu->now += cost;
 	cpu->tsc = cpu->read_tsc;
+	cost += cpu->redone_ns;
+	cpu->redone_ns = 0;
 	if (unlikely(cost > SLICE_NS)) {
 		cost = min_t(u64, cost, MAX_COST_NS);
 		read_clock(cpu);

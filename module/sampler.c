@@ -173,6 +173,7 @@ int pcm_sampler_grow(struct pcm_sampler *sampler)
 	/* If it fails, the sums that lack them are at least marked as partial. */
 	err = prepare_taps(sampler, &taps, &error);
 	list_for_each_entry(tap, &taps, node) {
+		tap->joined_tick = ktime_get_ns() / tap->interval_ns + 1;
 		if (tap->unit) {
 			pcm_tap_open_idle(tap);
 			/* A shared counter's past is not this sampler's. */

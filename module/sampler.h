@@ -26,7 +26,7 @@ enum pcm_role {
  * @generation: changes after taps are added, or their incomplete masks change
  * @role: &enum pcm_role
  * @stopped: no more snapshots will come, and the counters are released
- * @request: &enum pcm_request, during pcm_tick_request()
+ * @request: of &enum pcm_request, during pcm_tick_request()
  * @request_tick: the tick that the requested snapshot stands for
  * @opening_tick: the tick of the first snapshots
  * @first_tick: the first grid point that is sampled

@@ -196,29 +196,40 @@ static s64 closing_tick(const struct pcm_stream *stream)
 	return tick + 1;
 }
 
+/* From which tick on the sampler's changes hold; NO_TICK if there are none */
+static s64 news_tick(const struct pcm_stream *stream, unsigned int generation)
+{
+	const struct pcm_tap *tap;
+
+	if (likely(generation == stream->generation))
+		return NO_TICK;
+	pcm_for_each_tap(tap, stream->sampler)
+		if (tap->id == stream->nr_instances)
+			return tap->joined_tick;
+	return 0;
+}
+
 /* Returns false if the next tick is not complete yet. */
 static bool step_between_ticks(struct pcm_stream *stream)
 {
 	bool stopped = pcm_sampler_stopped(stream->sampler);
 	unsigned int generation = pcm_sampler_generation(stream->sampler);
-	s64 tick;
+	s64 news = news_tick(stream, generation);
+	s64 tick = earliest_tick(stream);
 
-	if (unlikely(generation != stream->generation)) {
+	/* The limit is found first, so that no earlier tick can still come. */
+	if (tick > stream->limit && !stopped) {
+		stream->limit = find_limit(stream);
+		tick = earliest_tick(stream);
+	}
+	if (news != NO_TICK && tick >= news) {
 		stream->generation = generation;
 		rewind(stream, PCM_PHASE_INSTANCES);
 		return true;
 	}
-
-	/* The limit is found first, so that no earlier tick can still come. */
-	tick = earliest_tick(stream);
-	if (tick > stream->limit && !stopped) {
-		stream->limit = find_limit(stream);
-		tick = earliest_tick(stream);
-		if (tick > stream->limit)
-			return false;
-	}
-	if (tick != NO_TICK &&
-	    step_run(stream, stopped ? NO_TICK : stream->limit))
+	if (tick > stream->limit && !stopped)
+		return false;
+	if (step_run(stream, stopped ? news - 1 : min(news - 1, stream->limit)))
 		return true;
 
 	stream->tick = tick == NO_TICK ? closing_tick(stream) : tick;

@@ -14,7 +14,8 @@
  * @source: its node in the view that is shown, if it has one
  * @sequence: the highest that has been shown
  *
- * Directories and files are hidden, not freed, so that totals can go on.
+ * Directories, and the totals of built-in metrics, are hidden and not freed, so
+ * that those totals can go on.
  */
 struct pcm_dir {
 	struct list_head node;

@@ -45,7 +45,7 @@ enum pcm_request {
 	PCM_REQUEST_AIM		= BIT(0),	/* then wait for the next tick */
 	PCM_REQUEST_SAMPLE	= BIT(1),	/* put a snapshot in the ring */
 	PCM_REQUEST_MARK	= BIT(2),	/* keep one as the mark */
-	PCM_REQUEST_JOIN	= BIT(3),	/* the next tick is still to come */
+	PCM_REQUEST_JOIN	= BIT(3),	/* but not for one that is past */
 
 	PCM_REQUEST_OPEN	= PCM_REQUEST_AIM | PCM_REQUEST_SAMPLE |
 				  PCM_REQUEST_MARK | PCM_REQUEST_JOIN,
@@ -77,6 +77,7 @@ enum pcm_request {
  * @tail: snapshots consumed so far
  * @seen: the last snapshot that the stream consumed; for sysfs, its totals' zero
  * @resumed_at: the @head from which the snapshots are current
+ * @joined_tick: its first on the grid, if it was added while the sampler ran
  * @incomplete: as in &struct pcm_instance_record
  * @announced: @incomplete as the stream last gave it
  * @id: its place in the sampler's list
@@ -113,6 +114,7 @@ struct pcm_tap {
 	u64 tail ____cacheline_aligned;
 	struct pcm_snapshot *seen;
 	u64 resumed_at;
+	s64 joined_tick;
 	u32 incomplete;
 	u32 announced;
 	unsigned int id;

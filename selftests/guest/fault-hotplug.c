@@ -4,6 +4,7 @@
  * a socket: cpu2 reads socket1's boxes and shared MSRs, and cpu3 is its sibling.
  */
 #include <kselftest_harness.h>
+#include "reader.h"
 #include "watch.h"
 
 #define INTERVAL	(200 * MSEC)
@@ -80,6 +81,34 @@ TEST_F(hotplug, a_socket_that_was_offline_at_load)
 	EXPECT_TRUE(shows("cpu3/*", "ok"));
 	EXPECT_TRUE(stayed_ok(SOCKET0));
 	EXPECT_TRUE(watch_end());
+}
+
+TEST_F(hotplug, a_new_cpu_does_not_hold_up_the_ticks_that_waited_before_it)
+{
+	struct pcm_config config = { 20 * MSEC, GROUP(CORE), .ring_ticks = 1024 };
+	unsigned int before = 0, after = 0;
+	struct reader *reader;
+	int64_t came;
+
+	set_online("3", false);
+	module_reload("enable=0");
+	reader = reader_start(&config);
+	ASSERT_NE(NULL, reader);
+	rig_sleep(SEC);
+	came = rig_now();
+	set_online("3", true);
+	rig_sleep(SEC);
+	reader_stop(reader);
+
+	while (reader_tick(reader)) {
+		const struct pcm_row *total = reader_row(reader, "total");
+
+		before += total && total->end_ns < came;
+		after += !!reader_row(reader, "cpu3");
+	}
+	EXPECT_LE(49, before);
+	EXPECT_LE(30, after);
+	reader_close(reader);
 }
 
 TEST_F_TIMEOUT(hotplug, many_toggles_while_streaming, 600)

@@ -421,7 +421,7 @@ static inline const __u8 *pcm_sample_status(const struct pcm_sample_record *s)
  * @head: PCM_RECORD_TICK
  * @tick: that tick
  * @cost_ns: the time that all CPUs together have spent in reading this
- *	sampler's counters since it started
+ *	sampler's counters, from its start until this record was made
  */
 struct pcm_tick_record {
 	struct pcm_record head;

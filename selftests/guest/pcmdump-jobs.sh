@@ -247,6 +247,15 @@ test_record_counts_what_the_file_holds() {
 	has summary "^1700 samples in [0-9.]+ s, $skipped skipped ticks"
 }
 
+test_the_cost_of_a_recording_does_not_depend_on_its_length() {
+	reload enable=0
+	for length in '-n 20' '-d 0.5s'; do
+		# shellcheck disable=SC2086 # two words
+		pcmdump record -g core -i 1ms $length -o f.pcm 2>&1
+	done | awk '$1 == "cost:" { print $2 }' | xargs >costs
+	awk '{ exit !($2 > 0 && $1 < 1.5 * $2) }' costs || fail "$(cat costs)"
+}
+
 test_record_shows_progress_on_a_terminal() {
 	exits 0 script -qec 'pcmdump record -i 100ms -n 12 -o f.pcm' /dev/null
 	has out '\[K[3-9] samples.*\[K12 samples in'

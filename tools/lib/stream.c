@@ -160,24 +160,27 @@ enum pcm_step pcm_stream_next(struct pcm_stream *stream)
 /*
  * For a copier of the device's stream, after PCM_STEP_TICK: passes over up to
  * @most ticks unchecked, as long as they hold only samples that skipped none.
- * It leaves the buffer's last tick, which brings the times up to date.
  */
 void pcm_stream_skim(struct pcm_stream *stream, u64 most)
 {
 	struct pcm_source *source = &stream->source;
 	const struct pcm_sample_record *sample;
 	size_t at = source->used, passed = at;
-	u64 count = 0;
+	u64 count = 0, end_ns = 0;
 
-	while (count < most && at + sizeof(*sample) <= source->filled) {
+	while (count < most && stream->nr_ticks &&
+	       at + sizeof(*sample) <= source->filled) {
 		sample = (const void *)pcm_source_at(source, at);
 		if (!sample->head.size || at + sample->head.size > source->filled)
 			break;
 		if (sample->head.type == PCM_RECORD_TICK && at > passed) {
 			passed = at + sample->head.size;
+			stream->end_ns = end_ns;
 			count++;
-		} else if (sample->head.type != PCM_RECORD_SAMPLE ||
-			   sample->skipped) {
+		} else if (sample->head.type == PCM_RECORD_SAMPLE &&
+			   !sample->skipped) {
+			end_ns = sample->end_ns;
+		} else {
 			break;
 		}
 		at += sample->head.size;
@@ -185,7 +188,7 @@ void pcm_stream_skim(struct pcm_stream *stream, u64 most)
 	source->used = passed;
 	stream->nr_ticks += count;
 	stream->serial += count;
-	stream->skimmed = true;
+	stream->skimmed |= count > 0;
 }
 
 int pcm_stream_read_header(struct pcm_stream *stream)

@@ -20,11 +20,11 @@ struct recorder {
 	u64 start_cpu_ns;
 };
 
-static u64 own_cpu_ns(void)
+static u64 clock_ns(clockid_t clock)
 {
 	struct timespec time;
 
-	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+	clock_gettime(clock, &time);
 	return time.tv_sec * PCM_NS_PER_SEC + time.tv_nsec;
 }
 
@@ -42,15 +42,17 @@ static void print_counts(const struct recorder *recorder)
 static void print_summary(const struct recorder *recorder)
 {
 	const struct pcm_stream *stream = recorder->stream;
-	double percent_ns = (double)pcm_stream_elapsed_ns(stream) / 100;
+	u64 own_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID) - recorder->start_cpu_ns;
+	/* The costs run on to the end of the batch, past the last sample kept. */
+	u64 run_ns = clock_ns(CLOCK_MONOTONIC) - stream->header.monotonic_ns;
 
 	print_counts(recorder);
 	fputc('\n', stderr);
-	if (percent_ns > 0)
+	if (stream->nr_ticks)
 		fprintf(stderr,
 			"cost: %.2f %% of one CPU to read the counters, %.2f %% to record them\n",
-			(double)stream->cost_ns / percent_ns,
-			(double)(own_cpu_ns() - recorder->start_cpu_ns) / percent_ns);
+			100 * (double)stream->cost_ns / (double)run_ns,
+			100 * (double)own_ns / (double)run_ns);
 }
 
 /* Cuts the file back to whole records, so that it opens without complaint. */
@@ -85,7 +87,7 @@ static void write_batch(struct recorder *recorder)
 		written += ret;
 	}
 	if (recorder->on_terminal && stream->nr_ticks &&
-	    stream->end_ns - recorder->progress_ns >= PROGRESS_NS) {
+	    stream->end_ns - recorder->progress_ns >= PROGRESS_NS / 2) {
 		recorder->progress_ns = stream->end_ns;
 		print_counts(recorder);
 	}
@@ -147,10 +149,11 @@ int cmd_record(struct options *options)
 	if (output_is_stdout(options->output) && isatty(STDOUT_FILENO))
 		errx(EXIT_USAGE, "a recording is binary; send it to a file or a pipe");
 
-	/* No one waits for the data, so wake only as often as progress shows. */
-	options->batch_us = PROGRESS_NS / 1000;
+	/* No one waits for a file, so wake only as often as progress shows. */
+	if (!output_is_stdout(options->output))
+		options->batch_us = PROGRESS_NS / 1000;
 	recorder.stream = device_sample(options, 0);
-	recorder.start_cpu_ns = own_cpu_ns();
+	recorder.start_cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 	if (options->duration_ns)
 		stop_after(options->duration_ns);
 	file = output_open(options->output);

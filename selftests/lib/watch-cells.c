@@ -169,6 +169,7 @@ static void judge_total(const struct watched *cell, const struct sight *sight)
 	else if (grown > most)
 		complain(cell, sight, "the total is too high", grown, most);
 	else if (has_word(sight, "ok") && sight->on_time && last->on_time &&
+		 sight->end > last->end &&
 		 llabs(sight->start - last->end) < watch_interval / 2 &&
 		 fabs(step - sight->value) > sight->value / 1000 + 0.01)
 		complain(cell, sight, "the total's step is not the delta", step,

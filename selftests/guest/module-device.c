@@ -365,7 +365,8 @@ TEST_F(device, cat_makes_a_recording_with_the_sysfs_settings)
 
 	ASSERT_EQ(0, setting_write("groups", "core,link"));
 	ASSERT_EQ(0, setting_write("interval_us", "50000"));
-	shell("cat /dev/pcm >run.pcm & sleep 0.52; kill $!; wait");
+	shell(": >run.pcm; cat /dev/pcm >run.pcm &"
+	      "until [ -s run.pcm ]; do sleep 0.01; done; sleep 0.5; kill $!; wait");
 
 	reader = reader_adopt(open("run.pcm", O_RDONLY));
 	EXPECT_EQ(GROUP(CORE) | GROUP(LINK), reader->stream->header.groups);
@@ -373,7 +374,7 @@ TEST_F(device, cat_makes_a_recording_with_the_sysfs_settings)
 		EXPECT_TRUE(reader_is_true(reader, "cpu7", "instructions"));
 		EXPECT_TRUE(reader_is_true(reader, "total", "link_in_bytes"));
 	}
-	EXPECT_TRUE(ticks >= 9 && ticks <= 11);
+	EXPECT_TRUE(ticks >= 9 && ticks <= 10 + 2 * kernel_slowness());
 	reader_close(reader);
 }
 

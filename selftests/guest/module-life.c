@@ -47,7 +47,7 @@ TEST(a_tick_takes_no_ipi_and_reads_each_register_once)
 {
 	uint64_t ipis, timers, energy, residency;
 
-	module_reload("interval_us=1000");
+	module_reload("interval_us=%d", 1000 * kernel_slowness());
 	run_on_cpu(0);
 	rig_sleep(100 * MSEC);
 	sysfs_next_tick();
@@ -55,10 +55,11 @@ TEST(a_tick_takes_no_ipi_and_reads_each_register_once)
 	timers = rig_tally("cpu5", RIG_TALLY_TIMER_IRQS);
 	energy = rig_accesses("socket1", RIG_BUS_MSR, MSR_PKG_ENERGY, 0);
 	residency = rig_accesses("total", RIG_BUS_MSR, MSR_CORE_C6, 0);
-	rig_sleep(500 * MSEC);
+	rig_sleep(500 * MSEC * kernel_slowness());
 
 	/* The rest of the kernel sends a few. */
-	EXPECT_GT(50, rig_tally("total", RIG_TALLY_IPIS) - ipis);
+	EXPECT_GT(50 * kernel_slowness(),
+		  rig_tally("total", RIG_TALLY_IPIS) - ipis);
 	EXPECT_LE(500, rig_tally("cpu5", RIG_TALLY_TIMER_IRQS) - timers);
 	EXPECT_EQ(500, rig_accesses("socket1", RIG_BUS_MSR, MSR_PKG_ENERGY, 0) -
 		       energy);

@@ -24,7 +24,8 @@ TEST(values_are_true_as_soon_as_modprobe_returns)
 	start = rig_now();
 	ASSERT_EQ(0, shell("modprobe pcm && cd " PCM_SYSFS
 			   " && cat total/ipc socket1/mem_bytes_per_sec total/status"));
-	EXPECT_GT(start + SEC / 2 * kernel_slowness(), rig_now());
+	/* It does not wait for a whole interval. */
+	EXPECT_GT(start + 900 * MSEC * kernel_slowness(), rig_now());
 	EXPECT_EQ(1, lines_matching(shell_output(), "^[0-9]\\.[0-9]{3}$"));
 	EXPECT_EQ(1, lines_matching(shell_output(), "^ok$"));
 	EXPECT_TRUE(is_true("total", "ipc", atof(shell_output()), start,

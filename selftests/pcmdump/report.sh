@@ -72,6 +72,18 @@ test_merging_adds_counts_and_keeps_the_worst_status() {
 	refused 2 "merged but not split" csv plain.pcm -i 500us
 }
 
+test_merging_keeps_a_last_window_that_a_member_did_not_finish() {
+	# cpu7's last sample, of 1,200,000 instructions, is cut.
+	head -c -30 plain.pcm >cut.pcm
+	exits 1 csv cut.pcm -i 1s --per total,cpu --show instructions,mem_bytes_per_sec
+	has out ',total,[0-9]+,instructions:partial,42000000,192000000$'
+	has out ',cpu7,7000000,ok,8400000,$'
+	# Socket 1's channel has 4 of the 7 ticks.
+	mkstream 7 skip >skip.pcm
+	is "$(cells skip.pcm total mem_bytes,mem_bytes_per_sec -i 1s | cut -d, -f3-)" \
+		mem_bytes:partial,960000,192000000
+}
+
 test_an_offline_cpu_keeps_the_columns() {
 	mkstream 4 offline >offline.pcm
 	is "$(csv offline.pcm --per all | awk -F, '{ print NF }' | uniq)" 25

@@ -284,6 +284,29 @@ static noinline bool take_row(const struct pcm_rows *rows, struct pcm_row *row)
 	return nr_absent < rows->nr_metrics;
 }
 
+static bool all_have_samples(const struct pcm_row *row)
+{
+	const struct pcm_share *share;
+
+	for (share = row->shares; share; share = share->next_of_row)
+		if (!share->nr_samples)
+			return false;
+	return true;
+}
+
+/* Some members stop short of the others. Rates and ratios allow for that. */
+static void mark_counts_partial(const struct pcm_rows *rows, struct pcm_row *row)
+{
+	unsigned int i;
+
+	for (i = 0; i < rows->nr_metrics; i++) {
+		if (pcm_metric_is_count(rows->metrics[i]) && row->values[i].known) {
+			row->values[i].status |= BIT(PCM_STATUS_PARTIAL);
+			row->ok = false;
+		}
+	}
+}
+
 /* How many merged windows have ended by the latest tick */
 static u64 current_period(const struct pcm_rows *rows)
 {
@@ -299,7 +322,8 @@ static u64 current_period(const struct pcm_rows *rows)
 /**
  * pcm_rows_take() - evaluate the rows that are due
  * @rows: after PCM_STEP_TICK, or when the stream is over
- * @last: take every complete row, though its merged window has not ended
+ * @last: take every row whose members all have samples, though its merged
+ *	window has not ended, or the last tick lacks some of them
  *
  * Return: the number of rows that are now marked as taken.
  */
@@ -310,12 +334,16 @@ unsigned int pcm_rows_take(struct pcm_rows *rows, bool last)
 	struct pcm_row *row;
 
 	pcm_for_each_row(row, rows) {
+		bool complete = row->nr_arrived == row->nr_members;
+
 		row->taken = false;
-		if (!row->nr_members || row->nr_arrived < row->nr_members ||
-		    (period == row->period && !last))
+		if (!row->nr_members ||
+		    !(last ? all_have_samples(row) : complete && period != row->period))
 			continue;
 		row->period = period;
 		row->taken = take_row(rows, row);
+		if (!complete && row->instance->node.kind != PCM_KIND_CPU)
+			mark_counts_partial(rows, row);
 		nr_taken += row->taken;
 	}
 	return nr_taken;

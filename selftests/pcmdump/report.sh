@@ -69,6 +69,8 @@ test_merging_adds_counts_and_keeps_the_worst_status() {
 	is "$(cells rough.pcm cpu1 cycles -i 4ms)" "\
 0.004000,4000000,cycles:offline,
 0.008000,4000000,ok,6000000"
+	is "$(cells plain.pcm total smi -i 3ms -d 4ms | cut -d, -f2 | xargs)" \
+		"3000000 3000000"
 	refused 2 "merged but not split" csv plain.pcm -i 500us
 }
 

@@ -2,6 +2,7 @@
 /* pcmdump report: print a recording. */
 #include <fcntl.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -42,6 +43,9 @@ int cmd_report(struct options *options)
 		errx(EXIT_USAGE,
 		     "--interval: %s was recorded every %lluus; windows can be merged but not split",
 		     name, stream->header.interval_ns / 1000);
+	if (options->interval_ns)
+		options->duration_ns = roundup(options->duration_ns,
+					       options->interval_ns);
 
 	printer.rows.stream = stream;
 	printer.rows.merge_ns = options->interval_ns;

@@ -219,6 +219,8 @@ test_a_refusal_keeps_the_old_output() {
 	echo precious >old
 	refused 1 "not a pcm recording" csv "$script" -o old
 	refused 2 "unknown metric" csv plain.pcm --show event_none -o old
+	ln -s old link
+	refused 2 "symbolic link" pcmdump report plain.pcm --format prometheus -o link
 	is "$(<old)" precious
 }
 

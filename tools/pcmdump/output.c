@@ -68,13 +68,23 @@ int output_close(FILE *file, const char *path)
 	return EXIT_SUCCESS;
 }
 
-/* Renaming over /dev/stdout or /dev/null would destroy it. */
+/*
+ * Renaming over a device or a link would destroy it. Snapshots that followed
+ * one another into a linked file would make it invalid, so that is refused.
+ */
 bool output_can_replace(const char *path)
 {
 	struct stat status;
 
-	return !output_is_stdout(path) &&
-	       (lstat(path, &status) || S_ISREG(status.st_mode));
+	if (output_is_stdout(path))
+		return false;
+	if (lstat(path, &status) || S_ISREG(status.st_mode))
+		return true;
+	if (stat(path, &status) || S_ISREG(status.st_mode))
+		errx(EXIT_USAGE,
+		     "--output: %s is a symbolic link, and cannot be replaced atomically; name the file itself",
+		     path);
+	return false;
 }
 
 /* Whoever opens @path sees all of the old text or all of the new. */

@@ -26,22 +26,38 @@ static void forward(int signal_number, siginfo_t *info, void *context)
 	errno = saved;
 }
 
+/* pcmdump may have inherited other children, as from the shell's <(...). */
+static void stop_if_child_ended(int signal_number)
+{
+	siginfo_t info = {};
+	int saved = errno;
+
+	if (child && !waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) &&
+	    info.si_pid)
+		device_stop();
+	errno = saved;
+}
+
 static void spawn(char **command)
 {
 	static const int forwarded[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
 	struct sigaction action = {
 		.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART
 	};
+	struct sigaction ended = {
+		.sa_handler = stop_if_child_ended, .sa_flags = SA_RESTART
+	};
 	sigset_t child_exit;
 	size_t i;
 	pid_t pid;
 
-	device_stop_on(SIGCHLD);
+	sigaction(SIGCHLD, &ended, NULL);
 	errno = posix_spawnp(&pid, *command, NULL, NULL, command, environ);
 	if (errno)
 		err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN,
 		    "cannot run %s", *command);
 	child = pid;
+	stop_if_child_ended(SIGCHLD);
 
 	/* Only now, so that the command inherits what pcmdump did. */
 	for (i = 0; i < ARRAY_SIZE(forwarded); i++)

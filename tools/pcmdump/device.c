@@ -121,7 +121,7 @@ void device_stop_on(int signal_number)
 {
 	struct sigaction old, action = {
 		.sa_handler = stop_handler,
-		.sa_flags = SA_RESTART | SA_RESETHAND | SA_NOCLDSTOP,
+		.sa_flags = SA_RESTART | SA_RESETHAND,
 	};
 
 	sigaction(signal_number, NULL, &old);

@@ -186,7 +186,7 @@ enum pcm_step pcm_rows_next(struct pcm_rows *rows)
 		}
 		if (step == PCM_STEP_SAMPLE)
 			add_sample(rows);
-		else
+		else if (rows->merge_ns != PCM_MERGE_ALL)
 			set_totals(stream);
 	}
 }

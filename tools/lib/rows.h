@@ -41,6 +41,7 @@ struct pcm_row {
 	struct pcm_result values[];
 };
 
+/* One summary of the stream, whose totals start from 0 */
 #define PCM_MERGE_ALL	(~0ULL)
 
 /**

@@ -340,7 +340,8 @@ test_pcmplot_draws_and_takes_text_as_text() {
 	has "|touch x" 'system\("touch x"\); "@a &lt;b'
 	is "$(grep -cE 'MHz|per cycle|GB/s|power \(W\)' "|touch x")" 4
 	head -c -30 plain.pcm >cut.pcm
-	exits 1 pcmplot cut.pcm
+	exits 1 pcmplot cut.pcm -t $'one\etwo\r'
+	has out '>one two ?<'
 	has out '</svg>'
 	refused 1 "not a pcm recording" pcmplot "$script"
 }

@@ -33,10 +33,6 @@ int device_open(struct pcm_error *error)
 		return pcm_fail(error,
 				"the module is loaded but %s is missing; in a container, pass the device in",
 				DEVICE_PATH);
-	if (errno == EBUSY)
-		return pcm_fail(error,
-				"%s has as many readers as it allows; stop one",
-				DEVICE_PATH);
 	return pcm_fail(error, "%s: %s", DEVICE_PATH, strerror(errno));
 }
 

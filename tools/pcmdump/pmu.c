@@ -18,7 +18,7 @@ static int is_countable(const struct dirent *entry)
 {
 	return strlen(entry->d_name) < PMU_NAME_MAX &&
 	       (is_core(entry->d_name) ||
-		!fnmatch("@(uncore*|amd_@(l2|l3|nb|df|umc*))", entry->d_name,
+		!fnmatch("@(uncore*|amd_@(l3|nb|df|umc*))", entry->d_name,
 			 FNM_EXTMATCH));
 }
 

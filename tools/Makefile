@@ -41,15 +41,16 @@ $(O)/obj/%.o: %.c Makefile ../dkms.conf
 	@mkdir -p $(@D)
 	$(CC) $(PCM_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(O)/%.1: ../Documentation/%.rst
-	@mkdir -p $(@D)
+# These two remove their target first: "sudo make install" leaves it to root.
+$(O)/%.1: ../Documentation/%.rst ../dkms.conf
+	@mkdir -p $(@D) && $(RM) $@
 	sed 's/^:Manual section: 1$$/&\n:Version: pcm $(VERSION)/' $< | \
 		rst2man --halt=warning >$@
 
 # Written at each installation, since PREFIX may differ.
 .PHONY: $(O)/pcmdump-prometheus.service
 $(O)/pcmdump-prometheus.service: prometheus/pcmdump-prometheus.service.in
-	@mkdir -p $(@D)
+	@mkdir -p $(@D) && $(RM) $@
 	sed 's|@PREFIX@|$(PREFIX)|' $< >$@
 
 # DIRECTORY:FILE, below PREFIX

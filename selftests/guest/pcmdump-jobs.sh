@@ -157,13 +157,13 @@ test_watch_suggests_names() {
 test_signals_and_closed_pipes_end_cleanly() {
 	modprobe -r pcm
 	for signal in INT TERM HUP; do
+		rm -f out
 		pcmdump watch total/ipc >out 2>err &
 		until [ -s out ]; do sleep 0.1; done
 		kill -$signal $!
 		wait $! || fail "$signal: status $?"
 		has out '^total/ipc,1,0.000000,[0-9.]+$'
 		is "$(cat err)" ""
-		rm out
 	done
 	{ pcmdump watch ' Total/IPC' -i 10ms 2>err; echo $? >status; } | head -n 2 >out
 	is "$(cat status err)" 0
@@ -214,9 +214,9 @@ test_a_2_ms_burst_is_caught() {
 	rigctl set-rate total READ_BYTES 0
 	pcmdump record -i 250us -d 0.3s -o f.pcm 2>summary &
 	until [ -s f.pcm ]; do sleep 0.01; done
-	start=$(($(rigctl now) + 100000000))
-	rigctl set-rate socket1_channel2 READ_BYTES 12.8e9 $start
-	rigctl set-rate socket1_channel2 READ_BYTES 0 $((start + 2000000))
+	# On the grid: among a tick's reads, its ends could reach a tenth window.
+	start=$((($(rigctl now) / 250000 + 400) * 250000))
+	rigctl set-rate socket1_channel2 READ_BYTES 12.8e9 $start 0 $((start + 2000000))
 	wait $! || fail "record: $(cat summary)"
 	rigctl set-rate total READ_BYTES -1
 	has summary '^(119[0-9]|120[0-9]) samples in 0.30 s, [0-9] skipped ticks'
@@ -232,15 +232,16 @@ test_a_2_ms_burst_is_caught() {
 }
 
 # A recorder that is stopped for longer than its ring lasts makes ticks skip.
+# It has one ring, since a tick may find room in only some of several.
 test_record_counts_what_the_file_holds() {
 	reload enable=0
-	pcmdump record -g core -C 0 -i 1ms -n 1700 -o f.pcm 2>summary &
+	pcmdump record -e r00c4 -C 0 -i 1ms -n 1700 -o f.pcm 2>summary &
 	sleep 0.4
 	kill -STOP $!
 	sleep 1.3
 	kill -CONT $!
 	wait $! || fail "record: $(cat summary)"
-	exits 0 pcmdump report f.pcm --format csv --per cpu --show ipc
+	exits 0 pcmdump report f.pcm --format csv --per cpu
 	skipped=$(awk -F, 'NR > 2 { n += int($3 / 1e6 - 0.5) } END { print n }' out)
 	[ "$skipped" -gt 200 ] || fail "only $skipped ticks were skipped"
 	is "$(wc -l <out)" 1701
@@ -283,6 +284,7 @@ test_a_full_disk_is_reported() {
 }
 
 test_columns_stay_when_a_cpu_goes_offline() {
+	rm -f rows
 	pcmdump -i 100ms --format csv --per cpu,total >rows &
 	until [ -s rows ]; do sleep 0.1; done
 	echo 0 >/sys/devices/system/cpu/cpu3/online

@@ -14,7 +14,7 @@ static const char usage[] =
 	"Usage: rigctl now\n"
 	"       rigctl truth INSTANCE METRIC START END\n"
 	"       rigctl count INSTANCE QUANTITY START END\n"
-	"       rigctl set-rate INSTANCE QUANTITY RATE|-1 [FROM]\n"
+	"       rigctl set-rate INSTANCE QUANTITY RATE|-1 [FROM [RATE|-1 FROM]...]\n"
 	"       rigctl steady 1|0\n"
 	"       rigctl wrap-in NS\n"
 	"       rigctl send stdout|stderr|files|dmesg|status\n"
@@ -67,6 +67,17 @@ static void send_input(const char *name)
 		});
 }
 
+/*
+ * Each run finds the model's clock anew, to a nanosecond or so. The time between
+ * two changes is exact only if one run makes both.
+ */
+static void set_rates(const char *instance, const char *quantity, char **change)
+{
+	for (; *change; change += change[1] ? 2 : 1)
+		rig_set_rate_at(instance, find(quantities, quantity),
+				parse(change[0]), change[1] ? ns(change[1]) : 0);
+}
+
 int main(int argc, char **argv)
 {
 	const char *verb = argc > 1 ? argv[1] : "";
@@ -79,9 +90,8 @@ int main(int argc, char **argv)
 	} else if (argc == 6 && !strcmp(verb, "count")) {
 		printf("%f\n", rig_count(arg[0], find(quantities, arg[1]),
 					 ns(arg[2]), ns(arg[3])));
-	} else if ((argc == 5 || argc == 6) && !strcmp(verb, "set-rate")) {
-		rig_set_rate_at(arg[0], find(quantities, arg[1]),
-				parse(arg[2]), arg[3] ? ns(arg[3]) : 0);
+	} else if (argc >= 5 && !strcmp(verb, "set-rate")) {
+		set_rates(arg[0], arg[1], arg + 2);
 	} else if (argc == 3 && !strcmp(verb, "steady")) {
 		rig_steady(ns(arg[0]));
 	} else if (argc == 3 && !strcmp(verb, "wrap-in")) {

@@ -254,21 +254,22 @@ TEST(defaults)
 
 TEST(shortest_interval)
 {
-	int64_t start, interval = shortest_interval_ns();
+	int64_t start, end, interval = shortest_interval_ns();
 	double sequence, window;
 
 	rig_steady(true);
 	module_reload("interval_us=%lld groups=core", interval / USEC);
 	rig_sleep(50 * interval);
-	sequence = sysfs_value("cpu3", "sequence");
+	/* A read takes more than an interval, so both are timed at their start. */
 	start = rig_now();
+	sequence = sysfs_value("cpu3", "sequence");
 	rig_sleep(300 * interval);
+	end = rig_now();
 	EXPECT_TRUE(is_near("windows", sysfs_value("cpu3", "sequence") - sequence,
-			    (double)(rig_now() - start) / interval));
+			    (double)(end - start) / interval));
 	window = sysfs_value("cpu3", "window_ns");
 	EXPECT_TRUE(window > 0.5 * interval && window < 1.5 * interval);
-	EXPECT_TRUE(is_true("cpu3", "ipc", sysfs_value("cpu3", "ipc"), start,
-			    rig_now()));
+	EXPECT_TRUE(is_true("cpu3", "ipc", sysfs_value("cpu3", "ipc"), start, end));
 	rig_steady(false);
 }
 

@@ -22,8 +22,10 @@ has() {
 	grep -qE -- "$2" "$1" || fail "no /$2/ in $1: $(head -n 40 "$1")"
 }
 
+# lacks FILE PATTERN: a missing file or a bad pattern fails too.
 lacks() {
-	! grep -E -- "$2" "$1" || fail "/$2/ in $1"
+	grep -E -- "$2" "$1" && fail "/$2/ in $1"
+	[ $? = 1 ] || fail "cannot search $1 for /$2/"
 }
 
 # is ACTUAL EXPECTED

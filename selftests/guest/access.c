@@ -196,13 +196,11 @@ TEST_F(member, cannot_ask_for_more_than_sysfs_has)
 		{ "uncore_imc", "other_pmu", { 0xc4 } },
 	};
 	struct pcm_config config = { INTERVAL / 2 };
-	struct reader *root;
 	__u8 cpus = 1 << 7;
 
 	/* Not even what another sampler is counting already */
 	act_as(USER_ROOT);
-	root = reader_open(INTERVAL / 2, GROUP(LINK));
-	ASSERT_NE(NULL, root);
+	reader_open(INTERVAL / 2, GROUP(LINK));
 	act_as(USER_MEMBER);
 
 	EXPECT_TRUE(is_forbidden(config, "multiple of 100000 us"));

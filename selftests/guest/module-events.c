@@ -292,14 +292,14 @@ TEST_F(raw, debugfs_reads_the_controls_back)
 
 	address = read_back(core, " msr=");
 	EXPECT_EQ(0x186 + read_back(core, " slot="), address);
-	EXPECT_EQ(0x07d6f1a2, msr_value(6, address));
+	EXPECT_EQ(0x07d6f1a2, msr_read(6, address));
 	reads = rig_accesses("cpu6", RIG_BUS_MSR, (int64_t)address, 0);
 	EXPECT_EQ(0x07d6f1a2, read_back(core, " control="));
 	EXPECT_LT(reads, rig_accesses("cpu6", RIG_BUS_MSR, (int64_t)address, 0));
 
 	address = read_back(cbo, " msr=");
 	EXPECT_EQ(0xd30 + read_back(cbo, " slot="), address);
-	EXPECT_EQ(msr_value(4, address), read_back(cbo, " control="));
+	EXPECT_EQ(msr_read(4, address), read_back(cbo, " control="));
 }
 
 TEST_F(raw, sysfs_goes_from_one_profile_to_another)

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <err.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <unistd.h>
 #include "fault.h"
 #include "module.h"
 
@@ -51,32 +48,4 @@ void machine_mend(void)
 	if (module_loaded() && module_unload())
 		errx(1, "cannot unload pcm");
 	klog_mark();
-}
-
-static int open_msrs(unsigned int cpu)
-{
-	char path[32];
-
-	snprintf(path, sizeof(path), "/dev/cpu/%u/msr", cpu);
-	return open(path, O_RDWR | O_CLOEXEC);
-}
-
-uint64_t msr_read(unsigned int cpu, uint32_t address)
-{
-	int fd = open_msrs(cpu);
-	uint64_t value;
-
-	if (pread(fd, &value, sizeof(value), address) != sizeof(value))
-		err(1, "cannot read MSR %#x", address);
-	close(fd);
-	return value;
-}
-
-void msr_write(unsigned int cpu, uint32_t address, uint64_t value)
-{
-	int fd = open_msrs(cpu);
-
-	if (pwrite(fd, &value, sizeof(value), address) != sizeof(value))
-		err(1, "cannot write MSR %#x", address);
-	close(fd);
 }

@@ -24,8 +24,4 @@ void fault_clear(void);
 /* No faults, seeded rates and no pcm, whatever an earlier test left behind */
 void machine_mend(void);
 
-/* As another tool would, through /dev/cpu */
-uint64_t msr_read(unsigned int cpu, uint32_t address);
-void msr_write(unsigned int cpu, uint32_t address, uint64_t value);
-
 #endif

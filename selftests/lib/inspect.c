@@ -132,22 +132,12 @@ static void read_at(const char *path, void *data, ssize_t size, off_t offset)
 	close(fd);
 }
 
-uint64_t msr_value(unsigned int cpu, uint32_t address)
-{
-	uint64_t value;
-	char path[32];
-
-	snprintf(path, sizeof(path), "/dev/cpu/%u/msr", cpu);
-	read_at(path, &value, sizeof(value), address);
-	return value;
-}
-
 static unsigned int enabled_msrs(unsigned int cpu, uint32_t first)
 {
 	unsigned int count = 0;
 
 	for (int slot = 0; slot < SLOTS; slot++)
-		count += !!(msr_value(cpu, first + slot) & ENABLE);
+		count += !!(msr_read(cpu, first + slot) & ENABLE);
 	return count;
 }
 
@@ -173,7 +163,7 @@ unsigned int counters_programmed(void)
 	unsigned int count = enabled_in_pci_boxes();
 
 	for (unsigned int cpu = 0; cpu < 8; cpu++) {
-		uint64_t fixed = msr_value(cpu, MSR_FIXED_CONTROL);
+		uint64_t fixed = msr_read(cpu, MSR_FIXED_CONTROL);
 
 		count += enabled_msrs(cpu, MSR_CORE_SELECT);
 		for (; fixed; fixed >>= 4)

@@ -34,7 +34,6 @@ struct span csv_span(const char *csv, const char *instance);
 /* How many lines of a file of pcm's in debugfs match. */
 unsigned int debugfs_lines(const char *file, const char *regex);
 
-uint64_t msr_value(unsigned int cpu, uint32_t address);
 /* On snb-ep: the enabled core and uncore counters, by their registers. */
 unsigned int counters_programmed(void);
 

@@ -165,6 +165,34 @@ void run_on_cpu(unsigned int cpu)
 		err(1, "cannot move to CPU %u", cpu);
 }
 
+static int open_msrs(unsigned int cpu)
+{
+	char path[32];
+
+	snprintf(path, sizeof(path), "/dev/cpu/%u/msr", cpu);
+	return open(path, O_RDWR | O_CLOEXEC);
+}
+
+uint64_t msr_read(unsigned int cpu, uint32_t address)
+{
+	int fd = open_msrs(cpu);
+	uint64_t value;
+
+	if (pread(fd, &value, sizeof(value), address) != sizeof(value))
+		err(1, "cannot read MSR %#x", address);
+	close(fd);
+	return value;
+}
+
+void msr_write(unsigned int cpu, uint32_t address, uint64_t value)
+{
+	int fd = open_msrs(cpu);
+
+	if (pwrite(fd, &value, sizeof(value), address) != sizeof(value))
+		err(1, "cannot write MSR %#x", address);
+	close(fd);
+}
+
 static char *output;
 
 int shell(const char *command, ...)

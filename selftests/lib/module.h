@@ -7,6 +7,7 @@
 #define LIB_MODULE_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #define PCM_SYSFS	"/sys/class/misc/pcm"
 #define PCM_DEBUGFS	"/sys/kernel/debug/pcm"
@@ -40,6 +41,10 @@ int kernel_slowness(void);
 
 int cpu_set_online(unsigned int cpu, bool online);
 void run_on_cpu(unsigned int cpu);
+
+/* As another tool would, through /dev/cpu */
+uint64_t msr_read(unsigned int cpu, uint32_t address);
+void msr_write(unsigned int cpu, uint32_t address, uint64_t value);
 
 /* Runs a line of shell, and returns its exit status. */
 like_printf(1) int shell(const char *command, ...);

@@ -16,10 +16,7 @@ static const struct cpuid_patch cpuid[] = {
 
 static const struct register_spec registers[] = {
 	INTEL_REGISTERS(MHZ, 14),
-	TICKS(CORE, 0x3fc, CORE_C3),
-	TICKS(CORE, 0x3fe, CORE_C7),
-	TICKS(DIE, 0x3f8, PKG_C3),
-	TICKS(DIE, 0x3fa, PKG_C7),
+	INTEL_C3_C7_REGISTERS,
 	ENERGY(DIE, 0x619, DRAM_JOULES, 16),
 	CONSTANT(0x639, 0),		/* the cores are not metered */
 	STORAGE(DIE, 0x720),		/* box controls of the ring's bridges */
@@ -70,24 +67,17 @@ static bool has_channel(const struct unit *channel)
 }
 
 static const struct box_spec imc = {
-	PCI_BOX(BIT(8)),
-	.scope = RIG_CHANNEL,
+	PCI_CHANNEL_BOX(BIT(8)),
 	.present = has_channel,
 	.bases = { PCI_AT(20, 0), PCI_AT(20, 1),
 		   [4] = PCI_AT(23, 0), PCI_AT(23, 1) },
-	.clock_control = 0xf0,
-	.clock_counter = 0xd0,
-	.clock = RIG_CHANNEL_CLOCKS,
 	.events = imc_events,
 };
 
 /* No event is known to count incoming data. */
 static const struct event qpi_events[] = {
 	{ 0x0014, { { RIG_LINK_CLOCKS, 1 } } },
-	{ 0x0200, { { RIG_LINK_OUT_BYTES, 1.0 / 8 } } },
-	{ 0x0400, { { RIG_LINK_OVERHEAD_BYTES, 1.0 / 8 } } },
-	{ 0x0600, { { RIG_LINK_OUT_BYTES, 1.0 / 8 },
-		    { RIG_LINK_OVERHEAD_BYTES, 1.0 / 8 } } },
+	QPI_OUT_EVENTS,
 	{}
 };
 

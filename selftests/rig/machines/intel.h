@@ -44,6 +44,12 @@
 	CONSTANT(0x1ad, 0x2222222222222222),			\
 	CONSTANT(0x606, 0xa0003 | (energy_shift) << 8)
 
+#define INTEL_C3_C7_REGISTERS		\
+	TICKS(CORE, 0x3fc, CORE_C3),	\
+	TICKS(CORE, 0x3fe, CORE_C7),	\
+	TICKS(DIE, 0x3f8, PKG_C3),	\
+	TICKS(DIE, 0x3fa, PKG_C7)
+
 #define INTEL_ARCHITECTURAL_EVENTS			\
 	{ 0x003c, { { RIG_CYCLES, 1 } } },		\
 	{ 0x00c0, { { RIG_INSTRUCTIONS, 1 } } },	\

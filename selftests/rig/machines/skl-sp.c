@@ -71,13 +71,9 @@ static const struct event imc_events[] = {
 };
 
 static const struct box_spec imc = {
-	PCI_BOX(BIT(8)),
-	.scope = RIG_CHANNEL,
+	PCI_CHANNEL_BOX(BIT(8)),
 	.bases = { PCI_AT(10, 2), PCI_AT(10, 6), PCI_AT(11, 2),
 		   PCI_AT(12, 2), PCI_AT(12, 6), PCI_AT(13, 2) },
-	.clock_control = 0xf0,
-	.clock_counter = 0xd0,
-	.clock = RIG_CHANNEL_CLOCKS,
 	.events = imc_events,
 };
 

@@ -20,10 +20,7 @@ static const struct cpuid_patch cpuid[] = {
 
 static const struct register_spec registers[] = {
 	INTEL_REGISTERS(MHZ, ENERGY_SHIFT),
-	TICKS(CORE, 0x3fc, CORE_C3),
-	TICKS(CORE, 0x3fe, CORE_C7),
-	TICKS(DIE, 0x3f8, PKG_C3),
-	TICKS(DIE, 0x3fa, PKG_C7),
+	INTEL_C3_C7_REGISTERS,
 	TICKS(DIE, 0x630, PKG_C8),
 	TICKS(DIE, 0x631, PKG_C9),
 	TICKS(DIE, 0x632, PKG_C10),

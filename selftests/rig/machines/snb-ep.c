@@ -14,10 +14,7 @@ static const struct cpuid_patch cpuid[] = {
 
 static const struct register_spec registers[] = {
 	INTEL_REGISTERS(MHZ, ENERGY_SHIFT),
-	TICKS(CORE, 0x3fc, CORE_C3),
-	TICKS(CORE, 0x3fe, CORE_C7),
-	TICKS(DIE, 0x3f8, PKG_C3),
-	TICKS(DIE, 0x3fa, PKG_C7),
+	INTEL_C3_C7_REGISTERS,
 	ENERGY(DIE, 0x619, DRAM_JOULES, ENERGY_SHIFT),
 	ENERGY(DIE, 0x639, CORE_JOULES, ENERGY_SHIFT),
 
@@ -82,25 +79,18 @@ static const struct event imc_events[] = {
 };
 
 static const struct box_spec imc = {
-	PCI_BOX(FREEZE),
-	.scope = RIG_CHANNEL,
+	PCI_CHANNEL_BOX(FREEZE),
 	.bases = { PCI_AT(16, 0), PCI_AT(16, 1), PCI_AT(16, 4), PCI_AT(16, 5) },
-	.clock_control = 0xf0,
-	.clock_counter = 0xd0,
-	.clock = RIG_CHANNEL_CLOCKS,
 	.events = imc_events,
 };
 
-/* A flit carries 8 bytes. Incoming data is of two classes, DRS and NCB. */
+/* Incoming data is of two classes, DRS and NCB. */
 static const struct event qpi_events[] = {
 	{ 0x000014, { { RIG_LINK_CLOCKS, 1 } } },
 	{ 0x000201, { { RIG_LINK_IN_BYTES, 1.0 / 8 } } },
 	{ 0x200802, { { RIG_LINK_IN_BYTES, 0.875 / 8 } } },
 	{ 0x200403, { { RIG_LINK_IN_BYTES, 0.125 / 8 } } },
-	{ 0x000200, { { RIG_LINK_OUT_BYTES, 1.0 / 8 } } },
-	{ 0x000400, { { RIG_LINK_OVERHEAD_BYTES, 1.0 / 8 } } },
-	{ 0x000600, { { RIG_LINK_OUT_BYTES, 1.0 / 8 },
-		      { RIG_LINK_OVERHEAD_BYTES, 1.0 / 8 } } },
+	QPI_OUT_EVENTS,
 	{}
 };
 

@@ -40,6 +40,14 @@ static inline uint64_t node_id(const struct unit *die)
 	.counter = 0xa0,		\
 	.counter_stride = 8
 
+/* Up to Skylake: all of a channel's box_spec but its bases and events. */
+#define PCI_CHANNEL_BOX(freeze)		\
+	PCI_BOX(freeze),		\
+	.scope = RIG_CHANNEL,		\
+	.clock_control = 0xf0,		\
+	.clock_counter = 0xd0,		\
+	.clock = RIG_CHANNEL_CLOCKS
+
 /* From Haswell on: all of a slice's box_spec but its stride and events. */
 #define SLICE_BOX(mask)			\
 	UNCORE_BOX_OF(BIT(8), mask),	\
@@ -73,6 +81,13 @@ static inline uint64_t node_id(const struct unit *die)
 	.control_size = 8,			\
 	.counter_stride = 8,			\
 	.clock = RIG_LINK_CLOCKS
+
+/* A flit carries 8 bytes. */
+#define QPI_OUT_EVENTS							\
+	{ 0x0200, { { RIG_LINK_OUT_BYTES, 1.0 / 8 } } },		\
+	{ 0x0400, { { RIG_LINK_OVERHEAD_BYTES, 1.0 / 8 } } },		\
+	{ 0x0600, { { RIG_LINK_OUT_BYTES, 1.0 / 8 },			\
+		    { RIG_LINK_OVERHEAD_BYTES, 1.0 / 8 } } }
 
 /* Nine data flits carry a line. */
 #define UPI_EVENTS							\

@@ -189,6 +189,16 @@ test_a_command_is_measured_exactly() {
 	done
 }
 
+test_a_command_is_measured_alone_and_to_its_end() {
+	reload
+	sleep 2
+	start=$(rigctl now)
+	exits 0 sh -c 'sleep 0.1 &
+		exec pcmdump --format prometheus -o run.prom -- sleep 10'
+	near "$(awk '/^pcm_instructions_total/ { n += $2 } END { print n }' run.prom)" \
+		"$(rigctl truth total instructions "$start" "$(rigctl now)")"
+}
+
 test_a_command_keeps_its_output_and_status() {
 	exits 0 pcmdump -- echo hello
 	is "$(cat out)" hello
@@ -262,6 +272,18 @@ test_record_shows_progress_on_a_terminal() {
 	has out '\[K[3-9] samples.*\[K12 samples in'
 	is "$(pcmdump report f.pcm --format csv --per total | wc -l)" 13
 	exits 2 script -qec 'pcmdump record -o -' /dev/null
+}
+
+test_a_recording_is_traced_and_plotted() {
+	reload enable=0
+	exits 0 pcmdump record -i 100ms -n 4 -o f.pcm
+	exits 0 pcmdump report f.pcm --format trace --per total --show ipc -o f.json
+	jq -r '[.traceEvents[] | select(.ph == "C")] |
+		[.[1].args.value, (.[1, 2].ts * 1000 | round)] | @tsv' f.json >track
+	read -r value start end <track
+	near "$value" "$(rigctl truth total ipc "$start" "$end")"
+	exits 0 pcmplot f.pcm -o f.svg
+	is "$(grep -cE 'MHz|per cycle|GB/s|power \(W\)' f.svg)" 4
 }
 
 test_the_device_can_be_piped_to_report() {

@@ -19,6 +19,7 @@ jobs)
 	out=$(mktemp -d)
 	trap 'rm -rf "$out"' EXIT
 	"${run[@]}" -t 900 -w jq -w perf -w script -w setpriv -O "$out" \
+		-w bash -w getopt -w gnuplot -w ../tools/pcmplot/pcmplot \
 		pcmdump-jobs.sh
 	pcmdump/prometheus.sh "$out"
 	;;

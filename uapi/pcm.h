@@ -182,7 +182,8 @@ enum pcm_reason {
  * struct pcm_event - a raw event
  * @pmu: a core or uncore PMU as named in /sys/bus/event_source/devices; a name
  *	without its "_N" stands for every box of that type
- * @name: [a-z0-9_]{1,32}; events on different PMUs may share one, and add up
+ * @name: [a-z0-9_]{1,32}, and not another's with "_total" after it; events on
+ *	different core PMUs, or different uncore ones, may share one, and add up
  * @config: config, config1 and config2, as in struct perf_event_attr
  * @flags: PCM_EVENT_*, for core PMUs only
  * @reserved: zero

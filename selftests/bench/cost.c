@@ -20,6 +20,9 @@
 #define RECORD(time)	"exec pcmdump record -g core -i " time " -o " OUTPUT \
 			" 2>/dev/null"
 
+/* The rows that are close to a goal run for longer, for less noise. */
+#define LONG_RUN_NS	(4 * SEC)
+
 #define PERF_SAMPLES	"awk '/SAMPLE events/ && !n++ { print $3 }'"
 #define PERF_GROUP	"'{cpu-clock,instructions,cycles,cache-references,cache-misses}:S'"
 
@@ -204,11 +207,11 @@ static void run_pcm(void)
 	struct cost cost;
 
 	heading("one busy, 1 ms");
-	show(&floor_timer, 1, SEC);
-	show(&pcm_tick, 1, SEC);
+	show(&floor_timer, 1, LONG_RUN_NS);
+	show(&pcm_tick, 1, LONG_RUN_NS);
 	show(&pcm_read, 1, SEC);
 	show(&pcm_copy, 1, SEC);
-	show(&pcm_record, 1, SEC);
+	show(&pcm_record, 1, LONG_RUN_NS);
 	show(&pcm_csv, 1, SEC);
 	cost = show(&pcm_shared, 1, SEC);
 	printf("  reads a tick: %.2f for each CPU, %.2f for each core, %.2f for each package\n",
@@ -222,7 +225,7 @@ static void run_pcm(void)
 static void run_peers(void)
 {
 	heading("one busy, 1 ms");
-	show(&perf_record, 1, SEC);
+	show(&perf_record, 1, LONG_RUN_NS);
 	show(&turbostat, 1, SEC);
 	show(&perf_stat, 1, SEC);
 	show(&intel_pcm, 1, SEC);

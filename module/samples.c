@@ -40,7 +40,7 @@ static __always_inline void fill_deltas(struct pcm_sample_record *record,
 		u64 state = after[i].state;
 
 		record->values[i] = after[i].total - before[i].total;
-		status[i] = (u8)state;
+		status[i] = (u8)state;	/* its low byte */
 		if (unlikely(state != before[i].state))
 			status[i] = pcm_window_status(&before[i], &after[i]);
 	} while (--i >= 0);

@@ -42,10 +42,10 @@ struct pcm_tap_column {
 
 /* What the timer is to do at once. Without PCM_REQUEST_AIM, the tap then stops. */
 enum pcm_request {
-	PCM_REQUEST_AIM		= BIT(0),	/* then wait for the next tick */
+	PCM_REQUEST_AIM		= BIT(0),	/* afterwards, wait for the next tick */
 	PCM_REQUEST_SAMPLE	= BIT(1),	/* put a snapshot in the ring */
 	PCM_REQUEST_MARK	= BIT(2),	/* keep one as the mark */
-	PCM_REQUEST_JOIN	= BIT(3),	/* but not for one that is past */
+	PCM_REQUEST_JOIN	= BIT(3),	/* move that tick on if it is past */
 
 	PCM_REQUEST_OPEN	= PCM_REQUEST_AIM | PCM_REQUEST_SAMPLE |
 				  PCM_REQUEST_MARK | PCM_REQUEST_JOIN,

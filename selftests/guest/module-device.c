@@ -365,8 +365,9 @@ TEST_F(device, cat_makes_a_recording_with_the_sysfs_settings)
 
 	ASSERT_EQ(0, setting_write("groups", "core,link"));
 	ASSERT_EQ(0, setting_write("interval_us", "50000"));
-	shell(": >run.pcm; cat /dev/pcm >run.pcm &"
-	      "until [ -s run.pcm ]; do sleep 0.01; done; sleep 0.5; kill $!; wait");
+	unlink("run.pcm");
+	shell("cat /dev/pcm >run.pcm & %s; sleep 0.5; kill $!; wait",
+	      "until [ -s run.pcm ]; do sleep 0.01; done");
 
 	reader = reader_adopt(open("run.pcm", O_RDONLY));
 	EXPECT_EQ(GROUP(CORE) | GROUP(LINK), reader->stream->header.groups);

@@ -254,22 +254,26 @@ TEST(defaults)
 
 TEST(shortest_interval)
 {
-	int64_t start, end, interval = shortest_interval_ns();
-	double sequence, window;
+	int64_t start, slept, interval = shortest_interval_ns();
+	double windows, window;
 
 	rig_steady(true);
 	module_reload("interval_us=%lld groups=core", interval / USEC);
 	rig_sleep(50 * interval);
-	/* A read takes more than an interval, so both are timed at their start. */
 	start = rig_now();
-	sequence = sysfs_value("cpu3", "sequence");
+	windows = -sysfs_value("cpu3", "sequence");
+	slept = -rig_now();
 	rig_sleep(300 * interval);
-	end = rig_now();
-	EXPECT_TRUE(is_near("windows", sysfs_value("cpu3", "sequence") - sequence,
-			    (double)(end - start) / interval));
+	slept += rig_now();
+	windows += sysfs_value("cpu3", "sequence");
+
+	/* The reads take time too, and either may come just before a late tick. */
+	EXPECT_LE(slept / interval - 1, (int64_t)windows);
+	EXPECT_GE((rig_now() - start) / interval + 2, (int64_t)windows);
 	window = sysfs_value("cpu3", "window_ns");
 	EXPECT_TRUE(window > 0.5 * interval && window < 1.5 * interval);
-	EXPECT_TRUE(is_true("cpu3", "ipc", sysfs_value("cpu3", "ipc"), start, end));
+	EXPECT_TRUE(is_true("cpu3", "ipc", sysfs_value("cpu3", "ipc"), start,
+			    rig_now()));
 	rig_steady(false);
 }
 

@@ -3,6 +3,7 @@
  * CPUs that pcm must leave alone; snb-ep, two threads a socket. "listed" needs
  * a plain boot, and "isolated" one with nohz_full=1 isolcpus=3.
  */
+#include <sched.h>
 #include <kselftest_harness.h>
 #include "watch.h"
 
@@ -56,6 +57,17 @@ static bool leaves_alone(const char *first, const char *second,
 	watch_for(SEC);
 	return is_quiet(first, isolated) && is_quiet(second, isolated) &&
 	       accesses(first) + accesses(second) == before && timers() == 2;
+}
+
+/* A kernel thread such as kcompactd would keep waking the CPU that it is on. */
+static void move_all_tasks_to_cpu0(void)
+{
+	cpu_set_t first;
+
+	CPU_ZERO(&first);
+	CPU_SET(0, &first);
+	for (pid_t pid = 1; pid <= getpid(); pid++)
+		sched_setaffinity(pid, sizeof(first), &first);
 }
 
 static void quieten(void)
@@ -126,6 +138,7 @@ FIXTURE(isolated) {};
 
 FIXTURE_SETUP(isolated)
 {
+	move_all_tasks_to_cpu0();
 	quieten();
 }
 

@@ -17,6 +17,8 @@
 #define MAX_METRICS	16
 #define RING_TICKS	1024
 #define PAGE		4096
+/* By this long after a grid point, every CPU has sampled. */
+#define SETTLE		(2 * MSEC)
 
 /* The files stay open, since opening them would cost more than all the rest. */
 struct directory {
@@ -105,6 +107,11 @@ static struct directory *open_directory(const char *name)
 		if (++dir == directories + MAX_DIRECTORIES)
 			errx(1, "too many instances to watch");
 	if (!*dir->name) {
+		const char *status = sysfs_text(name, "status");
+
+		/* A new directory is made before it has anything to show. */
+		if (!*status || !strcmp(status, "disabled"))
+			return NULL;
 		memset(dir, -1, sizeof(*dir));
 		snprintf(dir->name, sizeof(dir->name), "%s", name);
 		dir->sequence = open_file(name, "sequence", "");
@@ -154,10 +161,23 @@ static void find_words(struct sight *sight, const char *status)
 	}
 }
 
+/* The end of the window that sysfs shows, once no tick is about to change it */
+static int64_t settled_end(void)
+{
+	int64_t margin = SETTLE * kernel_slowness();
+	int64_t end = (rig_now() + margin) / watch_interval * watch_interval;
+
+	if (watch_interval < 2 * margin)
+		return rig_now() / watch_interval * watch_interval;
+	if (rig_now() < end + SETTLE)
+		rig_sleep(end + SETTLE - rig_now());
+	return end;
+}
+
 /* Returns false if the window or its status changed meanwhile. */
 static bool read_directory(const struct directory *dir, struct sight *sights)
 {
-	int64_t end = rig_now() / watch_interval * watch_interval, length;
+	int64_t end = settled_end(), length;
 	double sequence = read_number(dir->sequence), window;
 	char status[PAGE] = " ", again[PAGE];
 
@@ -191,6 +211,8 @@ static void judge_sysfs(void)
 	for (char **path = found.gl_pathv; *path; path++) {
 		const struct directory *dir = open_directory(basename(*path));
 
+		if (!dir)
+			continue;
 		while (!read_directory(dir, sights))
 			;
 		for (int i = 0; watched_metrics[i].name; i++)
@@ -200,11 +222,10 @@ static void judge_sysfs(void)
 	globfree(&found);
 }
 
-/* Looks a little after the grid point, when every CPU has sampled. */
 void watch_for(int64_t ns)
 {
 	int64_t now = rig_now();
-	int64_t until = (now + ns) / watch_interval * watch_interval + 2 * MSEC;
+	int64_t until = (now + ns) / watch_interval * watch_interval + SETTLE;
 
 	rig_sleep(until - now);
 	watch_looked = rig_now();

@@ -89,6 +89,31 @@ static __always_inline void read_now(struct pcm_cpu *cpu, struct pcm_tap *tap,
 }
 
 /*
+ * A box has one timestamp, and its reads may wait for a lock for any part of
+ * their time. If they are slow, that part must stay under 1 % of the window.
+ */
+static u64 shortest_window(const struct pcm_unit *unit)
+{
+	return unit->slow && unit->cost_ns > SLICE_NS ? 100 * unit->cost_ns : 0;
+}
+
+static bool window_is_too_short(const struct pcm_tap *tap, u64 now)
+{
+	return tap->head && now - pcm_tap_slot(tap, tap->head - 1)->ns <
+			    shortest_window(tap->unit);
+}
+
+static void mark_estimated(const struct pcm_tap *tap,
+			   struct pcm_snapshot *snapshot)
+{
+	unsigned int i;
+
+	for (i = 0; i < tap->nr_columns; i++)
+		if (snapshot->readings[i].status == PCM_STATUS_OK)
+			snapshot->readings[i].status = PCM_STATUS_ESTIMATED;
+}
+
+/*
  * After an SMI, the readings would not belong to their timestamp. Of the time
  * up to here, only the unit's usual cost was our work.
  */
@@ -97,12 +122,15 @@ static noinline void check_delay(struct pcm_cpu *cpu, struct pcm_tap *tap,
 {
 	struct pcm_unit *unit = tap->unit;
 
-	if (elapsed_ns(cpu) <= 2 * unit->cost_ns + DISTURBED_NS)
-		return;
-	cpu->redone_ns = unit->cost_ns;
-	read_clock(cpu);
-	read_now(cpu, tap, snapshot);
-	unit->cost_ns += elapsed_ns(cpu);
+	if (elapsed_ns(cpu) > 2 * unit->cost_ns + DISTURBED_NS) {
+		cpu->redone_ns = unit->cost_ns;
+		read_clock(cpu);
+		read_now(cpu, tap, snapshot);
+		unit->cost_ns += elapsed_ns(cpu);
+	}
+	/* A request cannot wait, and a box may have slowed down just now. */
+	if (window_is_too_short(tap, snapshot->ns))
+		mark_estimated(tap, snapshot);
 }
 
 static __always_inline void read_into(struct pcm_cpu *cpu, struct pcm_tap *tap,
@@ -128,6 +156,9 @@ static void serve_request(struct pcm_cpu *cpu, struct pcm_tap *tap)
 	s64 tick = tap->sampler->request_tick, next = tap->next_tick;
 	u8 request = tap->request;
 
+	/* If it were not read, a slow box would be taken for a fast one. */
+	if (shortest_window(tap->unit))
+		read_into(cpu, tap, tap->spare, tick);
 	if (request & PCM_REQUEST_MARK)
 		read_into(cpu, tap, tap->mark, now / tap->interval_ns);
 	/* It is a snapshot like the others if the grid has not overtaken it. */
@@ -145,15 +176,6 @@ static void serve_request(struct pcm_cpu *cpu, struct pcm_tap *tap)
 		tap->wake_ns = U64_MAX;
 	/* The mark first, for pcm_tick_request() */
 	smp_store_release(&tap->request, 0);
-}
-
-/*
- * A box has one timestamp, and its reads may wait for a lock for any part of
- * their time. If they are slow, that part must stay under 1 % of the window.
- */
-static u64 shortest_window(const struct pcm_unit *unit)
-{
-	return unit->slow && unit->cost_ns > SLICE_NS ? 100 * unit->cost_ns : 0;
 }
 
 /*
@@ -188,7 +210,7 @@ static noinline void serve_irregular(struct pcm_cpu *cpu, struct pcm_tap *tap,
 
 	next = affordable_tick(tap, paid, now);
 	skipped = next - tap->next_tick;
-	if (ring_has_room(tap)) {
+	if (ring_has_room(tap) && !window_is_too_short(tap, now)) {
 		read_into(cpu, tap, pcm_tap_slot(tap, tap->head),
 			  pass / tap->interval_ns);
 		pcm_tap_publish(tap);

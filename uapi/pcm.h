@@ -154,7 +154,7 @@ enum pcm_quantity {
  */
 enum pcm_status {
 	PCM_STATUS_OK		= 0,
-	PCM_STATUS_ESTIMATED	= 1,	/* scaled up from part of the time */
+	PCM_STATUS_ESTIMATED	= 1,	/* scaled up, or timed only roughly */
 	PCM_STATUS_GAP		= 2,	/* counting was interrupted */
 	PCM_STATUS_OFFLINE	= 3,	/* no CPU can read it, or it is gone */
 	PCM_STATUS_TAKEN	= 4,	/* someone else has the counter */

@@ -11,6 +11,8 @@
 #define MSR_CORE_C6	0x3fd
 #define MSR_THIRD_CBO_COUNTER 0xd18
 #define SLOW_READ	(900 * USEC)
+/* Two counters, each in two halves */
+#define SLOW_CHANNEL	(4 * SLOW_READ)
 
 /* When members are read at different times, only rates can be summed. */
 #define SUMS_OF_COUNTS \
@@ -134,6 +136,65 @@ TEST_F(late, slow_uncore_reads)
 	EXPECT_TRUE(showed("*/mem_bytes_per_sec", "ok", 3, UINT_MAX));
 	EXPECT_TRUE(showed(ALL, "gap", 0, 0));
 	EXPECT_TRUE(watch_end());
+}
+
+/* Goes on to the next window of a channel, and gives its rate's status. */
+static unsigned int next_rate_status(struct reader *reader, const char *channel)
+{
+	while (reader_tick(reader))
+		if (reader_row(reader, channel))
+			return reader_result(reader, channel,
+					     "mem_bytes_per_sec")->status;
+	return UINT_MAX;
+}
+
+TEST_F(late, the_first_window_of_a_slow_box_is_long_too)
+{
+	const char *channel = "socket1_channel3";
+	struct reader *reader;
+
+	rig_set_latency(RIG_BUS_PCI, RIG_ANY, SLOW_READ);
+	module_reload("interval_us=1000 groups=socket");
+	EXPECT_LE(100 * SLOW_CHANNEL, (int64_t)sysfs_value(channel, "window_ns"));
+
+	reader = reader_open(MSEC, GROUP(SOCKET));
+	ASSERT_EQ(0, next_rate_status(reader, channel));
+	EXPECT_LE(100 * SLOW_CHANNEL, reader_row(reader, channel)->window_ns);
+	EXPECT_TRUE(reader_is_true(reader, channel, "mem_bytes_per_sec"));
+}
+
+TEST_F(late, a_slow_box_that_is_stopped_soon_gives_an_estimate)
+{
+	const char *channel = "socket1_channel3";
+
+	module_reload("enable=0");
+	for (int slow = 0; slow <= 1; slow++) {
+		struct reader *reader;
+
+		rig_set_latency(RIG_BUS_PCI, RIG_ANY, slow * SLOW_READ);
+		reader = reader_open(SEC, GROUP(SOCKET));
+		EXPECT_EQ(0, next_rate_status(reader, channel));
+		reader_stop(reader);
+		EXPECT_EQ(slow * BIT(PCM_STATUS_ESTIMATED),
+			  next_rate_status(reader, channel));
+		reader_close(reader);
+	}
+}
+
+TEST_F(late, a_box_that_suddenly_gets_slow_gives_one_estimate)
+{
+	const char *channel = "socket1_channel0";
+	struct reader *reader;
+
+	module_reload("enable=0");
+	reader = reader_open(100 * MSEC, GROUP(SOCKET));
+	EXPECT_EQ(0, next_rate_status(reader, channel));
+	rig_set_latency(RIG_BUS_PCI, RIG_ANY, SLOW_READ);
+	EXPECT_EQ(BIT(PCM_STATUS_ESTIMATED), next_rate_status(reader, channel));
+	for (int i = 0; i < 3; i++) {
+		ASSERT_EQ(0, next_rate_status(reader, channel));
+		EXPECT_TRUE(reader_is_true(reader, channel, "mem_bytes_per_sec"));
+	}
 }
 
 TEST_F(late, slow_core_reads)

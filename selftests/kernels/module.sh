@@ -14,7 +14,9 @@ kernel=$("$here/kernel.sh" "$1")
 build=$top/.build/kernels/$(IFS=-; echo "$*" | tr -c 'a-zA-Z0-9.\n' -)
 [[ $1 != clang ]] || set -- "$@" CC=clang
 shift
-kbuild=(-s W=1 KCFLAGS="-Werror -g0" CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules)
+# The module does not name the checkout, so that a guest's run repeats in any.
+kbuild=(-s W=1 KCFLAGS="-Werror -g0" KCPPFLAGS="-fmacro-prefix-map=\$(M)/="
+	CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules)
 sources=(Kbuild dkms.conf module uapi)
 
 digest() {

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The runner must fail a guest that goes wrong, whatever its command returns.
+# The runner must fail a guest that goes wrong, whatever its command returns,
+# and must repeat a run exactly.
 
 # shellcheck source=../../lib/tap.sh
 . selftests/lib/tap.sh
@@ -18,6 +19,19 @@ ends_with() {
 	[[ $status == "$1" && $output == *"$2"* ]]
 }
 
+# The guest's clocks, and its kernel's chance
+fingerprint() {
+	RIG_SEED=$1 selftests/rig/run -n -m nopmu -a slub_debug=- \
+		'date; cat /proc/sys/kernel/random/uuid; rigctl now'
+}
+
+seed_decides() {
+	local first
+
+	first=$(fingerprint 1) && echo "$first" &&
+		[[ $first == "$(fingerprint 1)" && $first != "$(fingerprint 2)" ]]
+}
+
 tap_test "output and status come back from parallel CPUs" \
 	ends_with 3 "2 CPUs" -p -O "$out" \
 	'nproc | sed "s/$/ CPUs/"; seq 50000 >/out/file; sleep 999 & exit 3'
@@ -28,4 +42,5 @@ tap_test "a missing end fails" \
 	ends_with 125 "did not reach its end" 'poweroff -f'
 tap_test "a guest that hangs is stopped" \
 	ends_with 125 "stopped after 1 s" -t 1 'while :; do :; done'
+tap_test "a run depends on its seed alone" seed_decides
 tap_end

@@ -32,7 +32,7 @@ TEST_F(drivers, the_driver_loads_later)
 	EXPECT_TRUE(explains("mem_read_bytes", "modprobe intel_uncore"));
 
 	ASSERT_EQ(0, shell("modprobe intel_uncore"));
-	watch_windows(BOXES_RETURN_NS / INTERVAL);
+	watch_recovery(3);
 	EXPECT_TRUE(shows(UNCORE, "ok"));
 	EXPECT_TRUE(shows("total/" LINKS, "ok"));
 	EXPECT_TRUE(stayed_ok(NOT_UNCORE));

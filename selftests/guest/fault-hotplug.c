@@ -180,7 +180,7 @@ FIXTURE_TEARDOWN(anywhere)
 
 static bool recovers(void)
 {
-	watch_windows(BOXES_RETURN_NS / INTERVAL);
+	watch_recovery(3);
 	watch_forget();
 	watch_windows(1);
 	return showed(ALL, "gap", 0, 0) && showed(ALL, "offline", 0, 0) &&

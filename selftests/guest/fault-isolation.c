@@ -123,7 +123,7 @@ TEST_F(listed, hotplug_hands_nothing_to_a_cpu_that_is_left_out)
 
 	/* The driver keeps the boxes on cpu3. */
 	ASSERT_EQ(0, cpu_set_online(2, true));
-	watch_windows(BOXES_RETURN_NS / INTERVAL);
+	watch_recovery(4);
 	EXPECT_TRUE(shows("@(cpu2/*|socket1/*_joules)", "ok"));
 	EXPECT_TRUE(shows("socket1/" MEMORY, "offline"));
 	EXPECT_EQ(3, timers());

@@ -375,7 +375,8 @@ TEST_F(device, cat_makes_a_recording_with_the_sysfs_settings)
 		EXPECT_TRUE(reader_is_true(reader, "cpu7", "instructions"));
 		EXPECT_TRUE(reader_is_true(reader, "total", "link_in_bytes"));
 	}
-	EXPECT_TRUE(ticks >= 9 && ticks <= 10 + 2 * kernel_slowness());
+	EXPECT_LE(9, ticks);
+	EXPECT_GE(kernel_claims_slowly() ? 10 + 2 * kernel_slowness() : 11, ticks);
 	reader_close(reader);
 }
 

@@ -17,6 +17,7 @@ static const char *const counts[][2] = {
 
 TEST(values_are_true_as_soon_as_modprobe_returns)
 {
+	int64_t limit = (kernel_claims_slowly() ? 900 : 500) * MSEC;
 	int64_t start;
 
 	module_unload();
@@ -25,7 +26,7 @@ TEST(values_are_true_as_soon_as_modprobe_returns)
 	ASSERT_EQ(0, shell("modprobe pcm && cd " PCM_SYSFS
 			   " && cat total/ipc socket1/mem_bytes_per_sec total/status"));
 	/* It does not wait for a whole interval. */
-	EXPECT_GT(start + 900 * MSEC * kernel_slowness(), rig_now());
+	EXPECT_GT(start + limit * kernel_slowness(), rig_now());
 	EXPECT_EQ(1, lines_matching(shell_output(), "^[0-9]\\.[0-9]{3}$"));
 	EXPECT_EQ(1, lines_matching(shell_output(), "^ok$"));
 	EXPECT_TRUE(is_true("total", "ipc", atof(shell_output()), start,

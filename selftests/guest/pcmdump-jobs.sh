@@ -361,4 +361,12 @@ test_an_unprivileged_reader_gets_the_sysfs_interval() {
 	has err 'no longer cover'
 }
 
+# Such a recording has no closing window to bring its time up to date.
+test_an_unprivileged_recording_says_how_long_it_is() {
+	reload reader_gid=65534 interval_us=100000
+	mkdir -m 777 open
+	exits 0 as_nobody pcmdump record -d 3s -o open/f.pcm
+	has err '^(29|30) samples in (2\.9|3\.0)[0-9] s'
+}
+
 run_tests "$0"

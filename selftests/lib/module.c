@@ -149,6 +149,12 @@ int kernel_slowness(void)
 	return slowness;
 }
 
+bool kernel_claims_slowly(void)
+{
+	return kernel_slowness() > 1 ||
+	       strstr(file_text("/proc/version"), "PREEMPT_RT");
+}
+
 int cpu_set_online(unsigned int cpu, bool online)
 {
 	return file_write(online ? "1" : "0",

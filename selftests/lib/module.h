@@ -38,6 +38,8 @@ int setting_write(const char *name, const char *text);
 
 /* By how much to stretch short times: 1, or 10 on the debug kernel. */
 int kernel_slowness(void);
+/* There, and under PREEMPT_RT, where perf frees events after an RCU grace period */
+bool kernel_claims_slowly(void);
 
 int cpu_set_online(unsigned int cpu, bool online);
 void run_on_cpu(unsigned int cpu);

@@ -19,6 +19,7 @@
 #define PAGE		4096
 /* By this long after a grid point, every CPU has sampled. */
 #define SETTLE		(2 * MSEC)
+#define SLOW_RECOVERY	(1600 * MSEC)
 
 /* The files stay open, since opening them would cost more than all the rest. */
 struct directory {
@@ -237,6 +238,12 @@ void watch_windows(unsigned int count)
 {
 	while (count--)
 		watch_for(watch_interval);
+}
+
+void watch_recovery(unsigned int count)
+{
+	watch_windows(kernel_claims_slowly() ? SLOW_RECOVERY / watch_interval :
+					       count);
 }
 
 static const struct pcm_metric *metric_named(const char *name)

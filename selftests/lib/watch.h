@@ -21,13 +21,12 @@
 #define MEMORY		"mem_*"
 #define LINKS		"link_*"
 
-/* To take up boxes: under PREEMPT_RT, each probe waits for an RCU grace period. */
-#define BOXES_RETURN_NS	(1600 * MSEC)
-
 /* Loads pcm with these further parameters, and judges its first windows. */
 void watch_start(int64_t interval, const char *parameters);
 /* Lets that many windows end. The stream is judged whole, sysfs after each. */
 void watch_windows(unsigned int count);
+/* Likewise while pcm takes up boxes, but longer if kernel_claims_slowly(). */
+void watch_recovery(unsigned int count);
 /* Likewise for a time, with a look at sysfs only at the end. */
 void watch_for(int64_t ns);
 /* Judges what the stream has, without waiting. */

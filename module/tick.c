@@ -180,14 +180,18 @@ static void serve_request(struct pcm_cpu *cpu, struct pcm_tap *tap)
 
 /*
  * A multiple of a power of two that is long enough to pay the debt. Units that
- * are thinned by different amounts then still have ticks in common.
+ * are thinned by different amounts then still have ticks in common. A box's
+ * stride covers its lateness too, or it could settle on the odd multiples.
  */
-static s64 affordable_tick(const struct pcm_tap *tap, u64 paid, u64 now)
+static s64 affordable_tick(const struct pcm_tap *tap, u64 pass, u64 paid,
+			   u64 now)
 {
 	u64 least = shortest_window(tap->unit);
-	u64 wait = max(paid > now ? paid - now : 0, least);
-	u64 stride = roundup_pow_of_two(wait / tap->interval_ns + 1);
+	u64 wait = paid > now ? paid - now : 0, stride;
 
+	if (least)
+		wait = max(wait, now + least - rounddown(pass, tap->interval_ns));
+	stride = roundup_pow_of_two(wait / tap->interval_ns + 1);
 	return round_up((now + least) / tap->interval_ns + 1, stride);
 }
 
@@ -208,7 +212,7 @@ static noinline void serve_irregular(struct pcm_cpu *cpu, struct pcm_tap *tap,
 		return;
 	}
 
-	next = affordable_tick(tap, paid, now);
+	next = affordable_tick(tap, pass, paid, now);
 	skipped = next - tap->next_tick;
 	if (ring_has_room(tap) && !window_is_too_short(tap, now)) {
 		read_into(cpu, tap, pcm_tap_slot(tap, tap->head),

@@ -114,24 +114,25 @@ static double slow_share(const char *groups, int bus, int64_t address,
 	watch_start(MSEC, groups);
 	reader_open(1100 * USEC, 0);
 	reader_open(1700 * USEC, 0);
-	watch_for(ns / 10);
+	watch_for(ns / 20);
 
 	start = rig_now();
 	reads = rig_accesses("cpu2", bus, address, 0);
-	for (int i = 0; i < 10; i++)
-		watch_for(ns / 10);
+	for (int i = 0; i < 20; i++)
+		watch_for(ns / 20);
 	reads = rig_accesses("cpu2", bus, address, 0) - reads;
 	share = (double)reads * SLOW_READ / (double)(rig_now() - start);
 	printf("# slow reads took %.1f %% of the CPU\n", share * 100);
 	return share;
 }
 
+/* A box that waits for another socket's has windows of 2 s, and a first of 4. */
 TEST_F(late, slow_uncore_reads)
 {
-	double share = slow_share("groups=socket", RIG_BUS_PCI, RIG_ANY, 8 * SEC);
+	double share = slow_share("groups=socket", RIG_BUS_PCI, RIG_ANY, 14 * SEC);
 
 	EXPECT_TRUE(share > 0.02 && share < 0.1);
-	EXPECT_LT(6000, watch_skipped("socket1_channel0"));
+	EXPECT_LT(10500, watch_skipped("socket1_channel0"));
 	EXPECT_GT(2000, watch_skipped("socket1"));
 	EXPECT_TRUE(showed("*/mem_bytes_per_sec", "ok", 3, UINT_MAX));
 	EXPECT_TRUE(showed(ALL, "gap", 0, 0));
@@ -194,6 +195,38 @@ TEST_F(late, a_box_that_suddenly_gets_slow_gives_one_estimate)
 	for (int i = 0; i < 3; i++) {
 		ASSERT_EQ(0, next_rate_status(reader, channel));
 		EXPECT_TRUE(reader_is_true(reader, channel, "mem_bytes_per_sec"));
+	}
+}
+
+/*
+ * At 159 us a read, a window must be just under 64 ticks, but the last channel
+ * is read so late that it can take only every 128th. If those were odd multiples
+ * of 64 for one box and even for another, their sum would never have a row.
+ */
+TEST_F(late, slow_boxes_keep_ticks_in_common)
+{
+	const char *channel = "socket0_channel3";
+
+	module_reload("enable=0 cpus=0-1");
+	for (int odd = 0; odd <= 1; odd++) {
+		struct pcm_config config = { MSEC, GROUP(SOCKET), .batch_us = 1 };
+		struct reader *reader;
+
+		rig_set_latency(RIG_BUS_PCI, RIG_ANY, 150 * USEC);
+		reader = reader_start(&config);
+		ASSERT_NE(NULL, reader);
+		do {
+			ASSERT_EQ(0, next_rate_status(reader, channel));
+		} while (reader->stream->tick % 128 != odd * 64);
+
+		rig_set_latency(RIG_BUS_PCI, RIG_ANY, 159 * USEC);
+		for (int i = 0; i < 3; i++)
+			next_rate_status(reader, channel);
+		for (int i = 0; i < 3; i++) {
+			ASSERT_EQ(0, next_rate_status(reader, channel));
+			EXPECT_EQ(0, reader->stream->tick % 128);
+		}
+		reader_close(reader);
 	}
 }
 

@@ -361,12 +361,17 @@ test_an_unprivileged_reader_gets_the_sysfs_interval() {
 	has err 'no longer cover'
 }
 
-# Such a recording has no closing window to bring its time up to date.
+# Such a recording has no closing window to bring its time up to date. It opens
+# at a tick, and at least one of the two lengths ends well inside a batch.
 test_an_unprivileged_recording_says_how_long_it_is() {
-	reload reader_gid=65534 interval_us=100000
+	reload reader_gid=65534 interval_us=10000 groups=core
 	mkdir -m 777 open
-	exits 0 as_nobody pcmdump record -d 3s -o open/f.pcm
-	has err '^(29|30) samples in (2\.9|3\.0)[0-9] s'
+	for length in 1s 1125ms; do
+		exits 0 as_nobody pcmdump record -d $length -o open/f.pcm
+		awk '$2 == "samples" { ticks = $1; over = $4 * 100 - $1 }
+			END { exit !(ticks > 95 && over > -0.5 && over < 1.5) }' err ||
+			fail "$(cat err)"
+	done
 }
 
 run_tests "$0"

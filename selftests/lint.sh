@@ -46,13 +46,15 @@ tidy() {
 		unless_passed "$digest" clang-tidy --quiet "$1" -- "${cflags[@]}"
 }
 
-# Sparse's warnings do not fail a build.
+# Sparse's warnings do not fail a build, so any message counts as one. Fetching
+# the kernel has messages too, and comes first.
 sparse() {
-	local output
+	local output status=0
 
-	output=$("$here/module.sh" "$1" C=2 2>&1 >/dev/null) || :
+	"$here/kernel.sh" "$1" >/dev/null || return
+	output=$("$here/module.sh" "$1" C=2 2>&1 >/dev/null) || status=$?
 	echo "$output"
-	[[ ! $output ]]
+	[[ $status == 0 && ! $output ]]
 }
 
 # each CHECKER FILE...: one test, which shows every file that fails.

@@ -208,7 +208,7 @@ TEST_F(late, slow_boxes_keep_ticks_in_common)
 	const char *channel = "socket0_channel3";
 
 	module_reload("enable=0 cpus=0-1");
-	for (int odd = 0; odd <= 1; odd++) {
+	for (int phase = 0; phase < 128; phase += 64) {
 		struct pcm_config config = { MSEC, GROUP(SOCKET), .batch_us = 1 };
 		struct reader *reader;
 
@@ -217,7 +217,7 @@ TEST_F(late, slow_boxes_keep_ticks_in_common)
 		ASSERT_NE(NULL, reader);
 		do {
 			ASSERT_EQ(0, next_rate_status(reader, channel));
-		} while (reader->stream->tick % 128 != odd * 64);
+		} while (reader->stream->tick % 128 != phase);
 
 		rig_set_latency(RIG_BUS_PCI, RIG_ANY, 159 * USEC);
 		for (int i = 0; i < 3; i++)

@@ -4,7 +4,7 @@
 #
 # Print the root of a small Debian system with dkms and the headers of the
 # suite's kernels, or run COMMAND there as root with DIRECTORY on /mnt.
-# Whatever else COMMAND writes goes to an overlay and is gone when it ends.
+# Whatever else COMMAND writes goes to a copy in memory, gone when it ends.
 
 # shellcheck source-path=SCRIPTDIR source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -86,10 +86,8 @@ enter() {
 	mkdir -p "$scratch"
 	mount -t tmpfs tmpfs "$scratch"
 	cd "$scratch"
-	mkdir upper work root
-	ln -s "$root" lower
-	mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work \
-		overlay root
+	# Not an overlay: without real root, dpkg cannot rename directories there.
+	cp -a "$root" root
 	mount -t proc proc root/proc
 	mount --rbind /dev root/dev
 	mount --bind "$shared" root/mnt

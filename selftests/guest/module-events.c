@@ -86,7 +86,7 @@ FIXTURE(raw) {
 
 FIXTURE_SETUP(raw)
 {
-	module_reload("interval_us=60000 groups=none");
+	module_reload("interval_us=%d groups=none", long_interval_us());
 	self->others = counters_programmed();
 	klog_mark();
 }
@@ -109,8 +109,10 @@ TEST_F(raw, every_field_through_pcmdump)
 	EXPECT_EQ(self->others, counters_programmed());
 }
 
-TEST_F(raw, every_field_through_the_setting)
+TEST_F_TIMEOUT(raw, every_field_through_the_setting, 60)
 {
+	int64_t window = long_interval_us() * USEC;
+
 	for (const struct event *each = events; each->pmu; each++) {
 		char text[128];
 		int64_t end;
@@ -122,7 +124,7 @@ TEST_F(raw, every_field_through_the_setting)
 		sysfs_next_tick();
 		end = sysfs_next_tick();
 		EXPECT_TRUE(counted(each, sysfs_value(each->instance, "event_x"),
-				    (struct span){ end - WINDOW, end }));
+				    (struct span){ end - window, end }));
 	}
 }
 
@@ -195,7 +197,7 @@ TEST_F(raw, a_request_that_does_not_fit_fails_whole)
 	unsigned int before;
 	struct mark mark;
 
-	module_reload("interval_us=60000");
+	module_reload("interval_us=%d", long_interval_us());
 	reader = reader_open(WINDOW, GROUP(CORE));
 	mark = total_mark("total", "l3_misses");
 	before = counters_programmed();
@@ -241,7 +243,7 @@ TEST_F(raw, a_setting_that_does_not_fit_fails_whole)
 {
 	unsigned int before;
 
-	module_reload("interval_us=60000");
+	module_reload("interval_us=%d", long_interval_us());
 	before = counters_programmed();
 	EXPECT_EQ(-EBUSY, setting_write("events", THREE_EVENTS));
 	EXPECT_EQ(1, klog_count("events refused: event .* does not fit on PMU cpu .*fewer"));
@@ -256,7 +258,7 @@ TEST_F(raw, a_setting_that_does_not_fit_costs_no_count)
 {
 	struct mark mark;
 
-	module_reload("interval_us=60000");
+	module_reload("interval_us=%d", long_interval_us());
 	mark = total_mark("total", "l3_misses");
 	EXPECT_EQ(-EBUSY, setting_write("events", THREE_EVENTS));
 	EXPECT_TRUE(all_ok_for_two_windows("total"));

@@ -93,7 +93,7 @@ TEST(a_cpu_goes_offline_and_comes_back)
 {
 	double total;
 
-	module_reload("interval_us=60000");
+	module_reload("interval_us=%d", long_interval_us());
 	ASSERT_EQ(0, cpu_set_online(3, false));
 	EXPECT_TRUE(sysfs_is_true("cpu2", "instructions"));
 	EXPECT_TRUE(sysfs_is_true("socket0", "mem_bytes"));

@@ -19,13 +19,13 @@ static int apply(bool live, const char *name, const char *text)
 	char parameters[256];
 
 	if (live) {
-		module_reload("interval_us=60000");
+		module_reload("interval_us=%d", long_interval_us());
 		return setting_write(name, text);
 	}
 	if (module_loaded())
 		module_unload();
-	snprintf(parameters, sizeof(parameters), "interval_us=60000 %s=\"%s\"",
-		 name, text);
+	snprintf(parameters, sizeof(parameters), "interval_us=%d %s=\"%s\"",
+		 long_interval_us(), name, text);
 	return module_load(parameters);
 }
 
@@ -47,12 +47,16 @@ FIXTURE_TEARDOWN(set) {}
 
 TEST_F(set, interval)
 {
-	ASSERT_EQ(0, apply(variant->live, "interval_us", "70000"));
-	EXPECT_STREQ("70000", setting("interval_us"));
-	EXPECT_STREQ("70000",
-		     file_text("/sys/module/pcm/parameters/interval_us"));
+	int interval_us = long_interval_us() + 10000;
+	char text[16];
+
+	snprintf(text, sizeof(text), "%d", interval_us);
+	ASSERT_EQ(0, apply(variant->live, "interval_us", text));
+	EXPECT_STREQ(text, setting("interval_us"));
+	EXPECT_STREQ(text, file_text("/sys/module/pcm/parameters/interval_us"));
 	EXPECT_TRUE(sysfs_is_true("cpu3", "instructions"));
-	EXPECT_TRUE(is_near("window", sysfs_value("cpu3", "window_ns"), 70e6));
+	EXPECT_TRUE(is_near("window", sysfs_value("cpu3", "window_ns"),
+			    interval_us * 1e3));
 }
 
 TEST_F(set, groups)
@@ -113,7 +117,7 @@ TEST_F(set, events)
 	sysfs_next_tick();
 	end = sysfs_next_tick();
 	EXPECT_TRUE(is_true("cpu6", "branches", sysfs_value("cpu6", "event_br"),
-			    end - 60 * MSEC, end));
+			    end - long_interval_us() * USEC, end));
 	ASSERT_EQ(0, setting_write("events", "\n"));
 	EXPECT_FALSE(sysfs_has("cpu6", "event_br"));
 }
@@ -222,11 +226,11 @@ TEST(bad_parameters_are_refused_by_name)
 
 TEST(bad_writes_are_refused_by_name_and_change_nothing)
 {
-	static const char *const old[] = {
-		"60000", "core,link", "0-6", BRANCHES, "1"
-	};
+	char interval[16];
+	const char *const old[] = { interval, "core,link", "0-6", BRANCHES, "1" };
 	struct mark mark;
 
+	snprintf(interval, sizeof(interval), "%d", long_interval_us());
 	module_reload("interval_us=%s groups=%s cpus=%s events=%s", old[0],
 		      old[1], old[2], old[3]);
 	mark = total_mark("cpu1", "l3_misses");

@@ -15,6 +15,12 @@ static const char *const counts[][2] = {
 	{ "total", "mem_bytes" },
 };
 
+/* Short, but with time to read a few files before the next tick. */
+static int brisk_interval_us(void)
+{
+	return 10000 * kernel_slowness();
+}
+
 TEST(values_are_true_as_soon_as_modprobe_returns)
 {
 	int64_t limit = (kernel_claims_slowly() ? 900 : 500) * MSEC;
@@ -56,7 +62,7 @@ TEST(reading_resets_nothing_and_touches_no_hardware)
 
 TEST(each_window_adds_one_to_the_sequence_and_its_count_to_the_total)
 {
-	module_reload("interval_us=10000");
+	module_reload("interval_us=%d", brisk_interval_us());
 	sysfs_next_tick();
 	for (int i = 0; i < ARRAY_SIZE(counts); i++) {
 		const char *instance = counts[i][0], *metric = counts[i][1];
@@ -79,16 +85,18 @@ TEST(each_window_adds_one_to_the_sequence_and_its_count_to_the_total)
 
 TEST(no_count_is_lost_when_settings_change)
 {
-	static const char *const changes[][2] = {
+	char brisk[16];
+	const char *const changes[][2] = {
 		{ "interval_us", "1000" }, { "interval_us", "3600000000" },
 		{ "interval_us", "333333" },
 		{ "events", "cpu/config=0xc4,name=br/" },
 		{ "groups", "core,socket,link,l3:hits" },
-		{ "interval_us", "10000" },
+		{ "interval_us", brisk },
 	};
 	struct mark marks[ARRAY_SIZE(counts)];
 
-	module_reload("interval_us=10000");
+	snprintf(brisk, sizeof(brisk), "%d", brisk_interval_us());
+	module_reload("interval_us=%d", brisk_interval_us());
 	for (int i = 0; i < ARRAY_SIZE(counts); i++)
 		marks[i] = total_mark(counts[i][0], counts[i][1]);
 	for (int i = 0; i < ARRAY_SIZE(changes); i++) {
@@ -172,7 +180,7 @@ TEST(totals_stand_still_while_disabled)
 	int64_t resumed;
 	double held;
 
-	module_reload("interval_us=10000");
+	module_reload("interval_us=%d", brisk_interval_us());
 	mark = total_mark("cpu2", "instructions");
 	ASSERT_EQ(0, setting_write("enable", "0"));
 	held = sysfs_value("cpu2", "instructions_total");

@@ -12,7 +12,7 @@ bool is_near(const char *what, double value, double expected);
 
 /* Sleeps until the sysfs sampler has taken a tick; returns when it was due. */
 int64_t sysfs_next_tick(void);
-/* Waits for a whole window, which should be 50 ms or more; see is_true(). */
+/* Waits for a whole window, of long_interval_us() or more; see is_true(). */
 bool sysfs_is_true(const char *instance, const char *metric);
 
 /* A running total at a tick */
@@ -41,6 +41,12 @@ unsigned int counters_programmed(void);
 static inline int64_t shortest_interval_ns(void)
 {
 	return 100 * USEC * kernel_slowness();
+}
+
+/* Long enough that a late tick moves a count by well under 1 %. */
+static inline int long_interval_us(void)
+{
+	return 60000 * kernel_slowness();
 }
 
 #endif

@@ -51,6 +51,16 @@ static void audit_totals(struct audit *audit, const struct pcm_stream *stream)
 	account->end_ns = record->end_ns;
 }
 
+/* The debug kernel can make a box slow, and its short windows estimated. */
+static bool status_is_sound(const struct pcm_instance *instance, u8 status)
+{
+	bool box = instance->about.kind == PCM_KIND_CHANNEL ||
+		   instance->about.kind == PCM_KIND_LINK;
+
+	return status == PCM_STATUS_OK ||
+	       (status == PCM_STATUS_ESTIMATED && box && kernel_slowness() > 1);
+}
+
 static void audit_sample(struct audit *audit, const struct pcm_stream *stream)
 {
 	const struct pcm_sample_record *record = stream->sample;
@@ -64,7 +74,7 @@ static void audit_sample(struct audit *audit, const struct pcm_stream *stream)
 
 	for (unsigned int i = 0; i < record->nr_values; i++) {
 		account->totals[i] += record->values[i];
-		if (pcm_sample_status(record)[i] != PCM_STATUS_OK)
+		if (!status_is_sound(instance, pcm_sample_status(record)[i]))
 			fault(audit, stream, "a value is not ok");
 		if (instance->columns[i].quantity == PCM_Q_INSTRUCTIONS &&
 		    record->end_ns - record->start_ns > MSEC * kernel_slowness() &&
@@ -309,18 +319,19 @@ static double wake_period(u32 batch_us, u32 ring_ticks)
 	struct pcm_config config = { MSEC, GROUP(CORE), .batch_us = batch_us,
 				     .ring_ticks = ring_ticks };
 	struct pollfd pollfd = { open("/dev/pcm", O_RDONLY | O_NONBLOCK), POLLIN };
+	int periods = 4 * kernel_slowness();
 	int64_t first = 0, last = 0;
 
 	if (start(pollfd.fd, &config))
 		return 0;
-	for (int i = -2; i <= 4; i++) {
+	for (int i = -2; i <= periods; i++) {
 		poll(&pollfd, 1, -1);
 		last = rig_now();
 		first = i ? first : last;
 		drain(pollfd.fd);
 	}
 	close(pollfd.fd);
-	return (double)(last - first) / 4;
+	return (double)(last - first) / periods;
 }
 
 TEST_F(device, a_reader_is_woken_once_for_each_batch)

@@ -121,8 +121,7 @@ TEST_F_TIMEOUT(raw, every_field_through_the_setting, 60)
 			 each->pmu, each->config, each->config1, each->modes);
 		ASSERT_EQ(0, setting_write("events", text))
 			TH_LOG("%s", text);
-		sysfs_next_tick();
-		end = sysfs_next_tick();
+		end = sysfs_whole_window();
 		EXPECT_TRUE(counted(each, sysfs_value(each->instance, "event_x"),
 				    (struct span){ end - window, end }));
 	}

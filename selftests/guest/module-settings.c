@@ -114,8 +114,7 @@ TEST_F(set, events)
 
 	ASSERT_EQ(0, apply(variant->live, "events", BRANCHES));
 	EXPECT_STREQ(BRANCHES, setting("events"));
-	sysfs_next_tick();
-	end = sysfs_next_tick();
+	end = sysfs_whole_window();
 	EXPECT_TRUE(is_true("cpu6", "branches", sysfs_value("cpu6", "event_br"),
 			    end - long_interval_us() * USEC, end));
 	ASSERT_EQ(0, setting_write("events", "\n"));

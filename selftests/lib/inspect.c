@@ -38,12 +38,19 @@ int64_t sysfs_next_tick(void)
 	return tick;
 }
 
+int64_t sysfs_whole_window(void)
+{
+	/* After an early window, the first on the grid may span a tick. */
+	if (sysfs_interval() > 100 * MSEC)
+		sysfs_next_tick();
+	sysfs_next_tick();
+	return sysfs_next_tick();
+}
+
 bool sysfs_is_true(const char *instance, const char *metric)
 {
-	int64_t end;
+	int64_t end = sysfs_whole_window();
 
-	sysfs_next_tick();
-	end = sysfs_next_tick();
 	return is_true(instance, metric, sysfs_value(instance, metric),
 		       end - sysfs_interval(), end);
 }

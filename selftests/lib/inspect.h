@@ -12,6 +12,8 @@ bool is_near(const char *what, double value, double expected);
 
 /* Sleeps until the sysfs sampler has taken a tick; returns when it was due. */
 int64_t sysfs_next_tick(void);
+/* The same, up to a tick whose window is one interval, even after a change */
+int64_t sysfs_whole_window(void);
 /* Waits for a whole window, of long_interval_us() or more; see is_true(). */
 bool sysfs_is_true(const char *instance, const char *metric);
 

@@ -2,7 +2,7 @@
 
 obj-m := pcm.o
 
-pcm-sources := $(wildcard $(addprefix $(src)/module/,*.c cpus/*.c metrics/*.c))
+pcm-sources := $(wildcard $(addprefix $(src)/module/,*.c hw/x86/cpus/*.c metrics/*.c))
 pcm-y := $(patsubst $(src)/%.c,%.o,$(sort $(pcm-sources)))
 
 pcm-version := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' $(src)/dkms.conf)

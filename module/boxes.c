@@ -18,7 +18,7 @@ struct site {
 
 static unsigned int nr_parts(const struct pcm_box *box)
 {
-	return box->nr_units ?: 1;
+	return box->nr_parts ?: 1;
 }
 
 static bool is_pmu_of(const struct pcm_box *box, const struct pcm_pmu *pmu)

@@ -155,7 +155,7 @@ static bool can_count(const struct pcm_plan *plan, struct pcm_unit *unit,
 	if (!pcm_plan_may_claim(plan))
 		return false;
 	if (wish->spec.source == PCM_SOURCE_EVENT ||
-	    wish->spec.source == PCM_SOURCE_TSC)
+	    wish->spec.source == PCM_SOURCE_CLOCK)
 		return true;
 	return pcm_msr_works(wish->spec.config[0],
 			     wish->term->flags & PCM_TERM_NONZERO, unit->cpu);

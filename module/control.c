@@ -61,7 +61,7 @@ bool pcm_control_is_msr(const struct pcm_instance *instance,
 	    FIELD_GET(SELECT_EVENT, event->attr.config) == UNCORE_NO_SELECT)
 		return false;
 	if (instance->box)
-		return instance->box->flags & PCM_BOX_MSR;
+		return instance->box->flags & PCM_BOX_READBACK;
 	for (i = 0; i < ARRAY_SIZE(msr_pmus); i++)
 		if (pcm_pmu_matches(instance->pmu, msr_pmus[i]))
 			return true;

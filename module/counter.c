@@ -52,14 +52,14 @@ static void choose_method(struct pcm_counter *counter)
 	counter->max_per_us = MAX_CLOCKS_PER_US;
 
 	switch (counter->spec.source) {
-	case PCM_SOURCE_TSC:
+	case PCM_SOURCE_CLOCK:
 		counter->method = PCM_READ_TSC;
 		break;
-	case PCM_SOURCE_MSR32:
+	case PCM_SOURCE_REG32:
 		counter->mask = U32_MAX;
 		counter->max_per_us = MAX_MSR32_PER_US;
 		fallthrough;
-	case PCM_SOURCE_MSR64:
+	case PCM_SOURCE_REG64:
 		counter->method = PCM_READ_MSR;
 		break;
 	case PCM_SOURCE_CORE_SENSOR:

@@ -5,7 +5,7 @@
 #include <linux/cache.h>
 #include <linux/list.h>
 
-#include "cpus/cpus.h"
+#include "hw/model.h"
 #include "pmu.h"
 
 struct pcm_unit;

@@ -55,7 +55,7 @@ static void show_counter(struct seq_file *seq, const struct pcm_counter *counter
 	if (pcm_counter_is_event(counter))
 		seq_printf(seq, " pmu=%s config=0x%llx config1=0x%llx",
 			   instance->pmu, spec->config[0], spec->config[1]);
-	else if (spec->source == PCM_SOURCE_TSC)
+	else if (spec->source == PCM_SOURCE_CLOCK)
 		seq_puts(seq, " tsc");
 	else
 		seq_printf(seq, " msr=0x%llx", spec->config[0]);

@@ -169,7 +169,7 @@ static int add_dies(struct pcm_domain *package)
 {
 	struct pcm_domain *die;
 
-	if (!(pcm_model->flags & PCM_MODEL_DIE_MSRS) ||
+	if (!(pcm_model->flags & PCM_MODEL_PER_DIE) ||
 	    !has_several_dies(package))
 		return 0;
 	list_for_each_entry(die, &package->parts, node) {

@@ -5,7 +5,7 @@
 #include <linux/cpumask.h>
 #include <linux/list.h>
 
-#include "cpus/cpus.h"
+#include "hw/model.h"
 #include "pmu.h"
 
 /**

@@ -161,7 +161,7 @@ void pcm_machine_init(void)
 	pcm_has_global_control = boot_cpu_has(X86_FEATURE_ARCH_PERFMON) &&
 		FIELD_GET(CPUID_PERFMON_VERSION, cpuid_eax(CPUID_PERFMON)) > 1;
 
-	if (pcm_model->energy_unit_msr &&
-	    !rdmsrq_safe(pcm_model->energy_unit_msr, &value) && value)
+	if (pcm_model->energy_unit_register &&
+	    !rdmsrq_safe(pcm_model->energy_unit_register, &value) && value)
 		energy_status_unit = FIELD_GET(ENERGY_STATUS_UNIT, value);
 }

@@ -2,7 +2,7 @@
 #ifndef PCM_MACHINE_H
 #define PCM_MACHINE_H
 
-#include "cpus/cpus.h"
+#include "hw/x86/cpus/tables.h"
 
 struct pcm_instance;
 

@@ -117,7 +117,7 @@ void pcm_wish_msrs(struct pcm_plan *plan, u8 kind)
 	const struct pcm_term *term;
 	unsigned int i;
 
-	for_each_term(term, i, pcm_model->msrs)
+	for_each_term(term, i, pcm_model->registers)
 		if (term->kind == listed_as)
 			wish_term(plan, term, kind, false);
 }
@@ -137,7 +137,7 @@ void pcm_wish_box(struct pcm_plan *plan, const struct pcm_box *box, u8 part)
 	unsigned int i;
 
 	for_each_term(term, i, box->terms)
-		if (term->unit == part)
+		if (term->part == part)
 			wish_term(plan, term, box->kind,
 				  box->flags & PCM_BOX_ROTATED);
 }

@@ -7,7 +7,7 @@
 #ifndef PCM_FIXED_H
 #define PCM_FIXED_H
 
-#include "../freestanding.h"
+#include "../base/freestanding.h"
 
 #define pcm_u128		unsigned __int128
 #define pcm_s128		__int128

@@ -74,7 +74,7 @@ static bool find_event(const char *list, const char *pmu,
 	}
 	for (unsigned int i = 0; i < ARRAY_SIZE(unlisted); i++) {
 		if (unlisted[i].contradicts_list == listed &&
-		    consult(&unlisted[i], key, term->unit, code)) {
+		    consult(&unlisted[i], key, term->part, code)) {
 			needed[i] = true;
 			return true;
 		}

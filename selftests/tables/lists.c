@@ -149,7 +149,7 @@ static GHashTable *load(const char *list)
 	return events;
 }
 
-/* Reads the notation of module/cpus/tables.h. */
+/* Reads the notation of module/hw/x86/cpus/tables.h. */
 bool find_in_list(const char *list, const char *pmu, const char *name,
 		  struct code *code)
 {

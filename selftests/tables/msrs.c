@@ -86,7 +86,7 @@ static bool has(const char *features, const char *pattern)
 static const struct pcm_term *term_for(const struct pcm_model *row,
 				       unsigned int quantity)
 {
-	struct selection msrs = select_terms(row->msrs, PCM_GROUPS_ALL,
+	struct selection msrs = select_terms(row->registers, PCM_GROUPS_ALL,
 					     ANY_MACHINE);
 
 	for_each_term(term, msrs)
@@ -156,7 +156,7 @@ TEST(intel_energy_units)
 		    !term_for(cpu.row, PCM_Q_PACKAGE_ENERGY))
 			continue;
 		EXPECT_EQ(address_of("MSR_RAPL_POWER_UNIT"),
-			  cpu.row->energy_unit_msr);
+			  cpu.row->energy_unit_register);
 		turbostat = features(TURBOSTAT_C, cpu.model);
 		if (has(turbostat, "rapl_msrs"))
 			EXPECT_EQ(has(turbostat, "has_rapl_divisor"),
@@ -176,7 +176,7 @@ TEST(other_addresses)
 {
 	const struct pcm_model *intel = pcm_find_model(PCM_VENDOR_INTEL, 6, 0x2d, 7);
 	const struct pcm_model *amd = pcm_find_model(PCM_VENDOR_AMD, 0x17, 0x31, 0);
-	struct selection msrs = select_terms(intel->msrs, PCM_GROUPS_ALL,
+	struct selection msrs = select_terms(intel->registers, PCM_GROUPS_ALL,
 					     ANY_MACHINE);
 
 	EXPECT_EQ(address_of("MSR_IA32_APERF"),
@@ -191,7 +191,7 @@ TEST(other_addresses)
 					     "MSR_IA32_PACKAGE_THERM_STATUS"),
 				  term->config);
 
-	EXPECT_EQ(address_of("MSR_AMD_RAPL_POWER_UNIT"), amd->energy_unit_msr);
+	EXPECT_EQ(address_of("MSR_AMD_RAPL_POWER_UNIT"), amd->energy_unit_register);
 	EXPECT_EQ(address_of("MSR_AMD_PKG_ENERGY_STATUS"),
 		  term_for(amd, PCM_Q_PACKAGE_ENERGY)->config);
 	EXPECT_EQ(address_of("MSR_AMD_CORE_ENERGY_STATUS"),

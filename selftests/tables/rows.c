@@ -90,13 +90,13 @@ TEST(the_promised_models_have_rows_and_no_others)
 TEST(unknown_models_get_nothing_guessed)
 {
 	for_each_row(row) {
-		struct selection msrs = every_term(row->msrs);
+		struct selection msrs = every_term(row->registers);
 
 		if (row->name)
 			continue;
 		EXPECT_EQ(NULL, row->boxes);
 		for_each_term(term, msrs)
-			EXPECT_TRUE(term->source == PCM_SOURCE_TSC ||
+			EXPECT_TRUE(term->source == PCM_SOURCE_CLOCK ||
 				    term->condition != PCM_ALWAYS);
 		for_each_core_type(type, row) {
 			struct selection events = every_term(type->terms);
@@ -122,10 +122,10 @@ static const char *fault_of(const struct pcm_model *row,
 		return term->name ? NULL : "has no name";
 	if (term->kind < PCM_KIND_SOCKET || term->kind > PCM_KIND_CPU)
 		return "belongs to no CPU, core or socket";
-	if (is_energy && (term->source != PCM_SOURCE_MSR32 ||
+	if (is_energy && (term->source != PCM_SOURCE_REG32 ||
 			  !(term->flags & PCM_TERM_NONZERO)))
 		return "is not a 32-bit counter that must be running";
-	if (term->flags & PCM_TERM_ENERGY_UNIT && !row->energy_unit_msr)
+	if (term->flags & PCM_TERM_ENERGY_UNIT && !row->energy_unit_register)
 		return "has no unit";
 	return NULL;
 }
@@ -154,7 +154,7 @@ TEST(terms_are_well_formed)
 
 	for_each_row(row) {
 		EXPECT_LT(strlen(name_of(row)), sizeof(header.generation));
-		check_terms(row, row->msrs);
+		check_terms(row, row->registers);
 		for_each_core_type(type, row)
 			check_terms(row, type->terms);
 		for_each_box(box, row)
@@ -183,7 +183,7 @@ static struct selection cpu_terms(const struct pcm_model *row,
 				  unsigned long machine)
 {
 	struct selection terms = select_terms(type->terms, groups, machine);
-	struct selection msrs = select_terms(row->msrs, groups, machine);
+	struct selection msrs = select_terms(row->registers, groups, machine);
 
 	for_each_term(term, msrs)
 		if (term->kind == PCM_KIND_CPU)
@@ -194,7 +194,7 @@ static struct selection cpu_terms(const struct pcm_model *row,
 TEST(nothing_is_counted_twice)
 {
 	for_each_row(row) {
-		struct selection terms = every_term(row->msrs);
+		struct selection terms = every_term(row->registers);
 
 		check_no_repeats(row, &terms);
 		for_each_box(box, row) {
@@ -338,13 +338,13 @@ TEST(the_channels_and_links_of_a_box_are_alike)
 		for_each_box(box, row) {
 			struct selection terms = every_term(box->terms);
 			int balance[256][PCM_NR_BUILTIN] = {};
-			unsigned int nr_units = box->nr_units ?: 1;
+			unsigned int nr_parts = box->nr_parts ?: 1;
 
 			for_each_term(term, terms) {
-				EXPECT_LT(term->unit, nr_units);
-				balance[term->unit][term->quantity] += term->mul;
+				EXPECT_LT(term->part, nr_parts);
+				balance[term->part][term->quantity] += term->mul;
 			}
-			for (unsigned int unit = 1; unit < nr_units; unit++)
+			for (unsigned int unit = 1; unit < nr_parts; unit++)
 				EXPECT_EQ(0, memcmp(balance[0], balance[unit],
 						    sizeof(*balance)));
 			EXPECT_EQ(box->kind == PCM_KIND_SLICE, !box->max_per_us);

@@ -40,13 +40,13 @@ static struct pcm_node *make_socket(const struct pcm_model *row)
 {
 	struct pcm_node *socket = add_node(NULL, PCM_KIND_SOCKET);
 
-	add_terms(socket, row->msrs);
+	add_terms(socket, row->registers);
 	for_each_core_type(type, row) {
 		struct pcm_node *core = add_node(socket, PCM_KIND_CORE);
 		struct pcm_node *cpu = add_node(core, PCM_KIND_CPU);
 
-		add_terms(core, row->msrs);
-		add_terms(cpu, row->msrs);
+		add_terms(core, row->registers);
+		add_terms(cpu, row->registers);
 		add_terms(cpu, type->terms);
 	}
 	for_each_box(box, row)

@@ -14,7 +14,7 @@ $(OUT)/obj/metrics/%.o: CFLAGS += -O1 $(UBSAN)
 
 $(OUT)/tables/events: $(OUT)/obj/tables/lists.o
 $(OUT)/tables/%: $(OUT)/obj/tables/%.o $(OUT)/obj/tables/walk.o \
-		 $(call module_objects,cpus) $(call module_objects,metrics)
+		 $(call module_objects,hw/x86/cpus) $(call module_objects,metrics)
 	@mkdir -p $(@D)
 	$(CC) $(UBSAN) -o $@ $^ -Wl,--as-needed -lglib-2.0 -ljson-c -lpfm
 

@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "module/cpus/tables.h"
+#include "module/hw/x86/cpus/tables.h"
 #include "module/metrics/metrics.h"
 
 struct cpu {

@@ -4,7 +4,7 @@
 
 #define BOX(_pmu, _kind, _scope, _flags, ...)				\
 	.pmu = _pmu, .kind = PCM_KIND_##_kind,				\
-	.scope = PCM_SCOPE_##_scope, .flags = PCM_BOX_MSR | (_flags),	\
+	.scope = PCM_SCOPE_##_scope, .flags = PCM_BOX_READBACK | (_flags),	\
 	.terms = { __VA_ARGS__ }
 
 /* The northbridge, of which each node has one */
@@ -22,7 +22,7 @@ static const struct pcm_term nb_l3[] = {
 
 #define HYPERTRANSPORT(n, event)					\
 	TIMES(4, LINK_OUT, AMD_EVENT(event, 0x02),			\
-	      "HYPERTRANSPORT_LINK" #n ".DATA_DWORD_SENT", .unit = n)
+	      "HYPERTRANSPORT_LINK" #n ".DATA_DWORD_SENT", .part = n)
 
 static const struct pcm_term k10_links[] = {
 	HYPERTRANSPORT(0, 0x0f6), HYPERTRANSPORT(1, 0x0f7),
@@ -39,7 +39,7 @@ static const struct pcm_term k10_links[] = {
 const struct pcm_box pcm_k10_boxes[] = {
 	K10_MEMORY,
 	{ BOX("cpu", LINK, DIE, PCM_BOX_ROTATED | PCM_BOX_EXACT_NAME,
-	      k10_links), .nr_units = 4, PEAK(13, 4) },
+	      k10_links), .nr_parts = 4, PEAK(13, 4) },
 	K10_L3,
 	{}
 };
@@ -98,14 +98,14 @@ static const struct pcm_term zen4_l3[] = {
 
 #define ZEN_CHANNEL(n)							\
 	LINES(MEM_UNSPLIT, PORT(0x007, n, 0x38),			\
-	      "dram_channel_data_controller_" #n, .unit = n)
+	      "dram_channel_data_controller_" #n, .part = n)
 #define ZEN_LINK(n)							\
 	TIMES(32, LINK_OUT, PORT(0x7c7, n, 0x02),			\
-	      "remote_outbound_data_controller_" #n, .unit = n)
+	      "remote_outbound_data_controller_" #n, .part = n)
 
 #define ZEN4_BEATS(quantity, n, mask, what)				\
 	LINES(quantity, PORT(0x01f, n, mask), what "_data_beats_cs" #n,	\
-	      .unit = n)
+	      .part = n)
 #define ZEN4_CHANNEL(n)							\
 	ZEN4_BEATS(MEM_READ, n, 0x7fe, "local_processor_read"),		\
 	ZEN4_BEATS(MEM_READ, n, 0xbfe, "remote_processor_read"),	\
@@ -113,24 +113,24 @@ static const struct pcm_term zen4_l3[] = {
 	ZEN4_BEATS(MEM_WRITE, n, 0xbff, "remote_processor_write")
 #define ZEN4_LINK(n)							\
 	LINES(LINK_OUT, PORT(0xb5f, n, 0xf3e),				\
-	      "local_socket_outbound_data_beats_link" #n, .unit = n)
+	      "local_socket_outbound_data_beats_link" #n, .part = n)
 
 #define ZEN5_CHANNEL(n)							\
 	LINES(MEM_READ, PORT(0x01f, n, 0xffe),				\
-	      "local_or_remote_socket_read_data_beats_dram_" #n, .unit = n), \
+	      "local_or_remote_socket_read_data_beats_dram_" #n, .part = n), \
 	LINES(MEM_WRITE, PORT(0x01f, n, 0xfff),				\
-	      "local_or_remote_socket_write_data_beats_dram_" #n, .unit = n)
+	      "local_or_remote_socket_write_data_beats_dram_" #n, .part = n)
 #define ZEN5_LINK(n)							\
 	LINES(LINK_IN, PORT(0xd5f, n, 0xf3f),				\
-	      "local_socket_inbound_data_beats_link_" #n, .unit = n),	\
+	      "local_socket_inbound_data_beats_link_" #n, .part = n),	\
 	LINES(LINK_OUT, PORT(0xd5f, n, 0xf3e),				\
-	      "local_socket_outbound_data_beats_link_" #n, .unit = n)
+	      "local_socket_outbound_data_beats_link_" #n, .part = n)
 
-#define TWO(unit)	unit(0), unit(1)
-#define FOUR(unit)	TWO(unit), unit(2), unit(3)
-#define SIX(unit)	FOUR(unit), unit(4), unit(5)
-#define EIGHT(unit)	SIX(unit), unit(6), unit(7)
-#define TWELVE(unit)	EIGHT(unit), unit(8), unit(9), unit(10), unit(11)
+#define TWO(part)	part(0), part(1)
+#define FOUR(part)	TWO(part), part(2), part(3)
+#define SIX(part)	FOUR(part), part(4), part(5)
+#define EIGHT(part)	SIX(part), part(6), part(7)
+#define TWELVE(part)	EIGHT(part), part(8), part(9), part(10), part(11)
 
 static const struct pcm_term two_channels[] = { TWO(ZEN_CHANNEL), {} };
 static const struct pcm_term eight_channels[] = { EIGHT(ZEN_CHANNEL), {} };
@@ -140,12 +140,12 @@ static const struct pcm_term zen4_links[] = { EIGHT(ZEN4_LINK), {} };
 static const struct pcm_term zen5_channels[] = { TWELVE(ZEN5_CHANNEL), {} };
 static const struct pcm_term zen5_links[] = { SIX(ZEN5_LINK), {} };
 
-#define FABRIC(kind, units, flags, terms) \
-	BOX("amd_df", kind, PACKAGE, flags, terms), .nr_units = (units)
+#define FABRIC(kind, parts, flags, terms) \
+	BOX("amd_df", kind, PACKAGE, flags, terms), .nr_parts = (parts)
 
 /* Each die has a fabric. The sources disagree on where its links are. */
 const struct pcm_box pcm_zen_boxes[] = {
-	{ BOX("amd_df", CHANNEL, DIE, 0, two_channels), .nr_units = 2,
+	{ BOX("amd_df", CHANNEL, DIE, 0, two_channels), .nr_parts = 2,
 	  PEAK(32, PCM_LINE_BYTES) },
 	L3(zen_l3, zen_fills),
 	{}

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * All that metrics/ and cpus/ may assume. They are compiled into the tools and
- * the host tests as well as the module.
+ * All that the metric code and the CPU tables may assume. They are compiled
+ * into the tools and the host tests as well as the module.
  */
 #ifndef PCM_FREESTANDING_H
 #define PCM_FREESTANDING_H
@@ -33,6 +33,6 @@ typedef __s64 s64;
 #define BIT_ULL(nr)		(1ULL << (nr))
 #endif
 
-#include "../uapi/pcm.h"
+#include "../../uapi/pcm.h"
 
 #endif /* PCM_FREESTANDING_H */

@@ -5,10 +5,10 @@
 #define FAMILY_NETBURST	0xf
 
 const struct pcm_term pcm_architectural_msrs[] = {
-	{ PCM_MSR(TSC, CPU, TSC, 0) },
-	{ PCM_MSR(TSC, SOCKET, TSC, 0) },
+	{ PCM_MSR(TSC, CPU, CLOCK, 0) },
+	{ PCM_MSR(TSC, SOCKET, CLOCK, 0) },
 	APERF_TIMES(1, CYCLES, PCM_IF_APERF),
-	{ PCM_MSR(REF_CYCLES, CPU, MSR64, PCM_MSR_MPERF),
+	{ PCM_MSR(REF_CYCLES, CPU, REG64, PCM_MSR_MPERF),
 	  .condition = PCM_IF_APERF, .flags = PCM_TERM_NONZERO },
 	{ PCM_MSR(THERMAL_HEADROOM, CORE, CORE_SENSOR, 0x19c),
 	  .condition = PCM_IF_CORE_SENSOR },
@@ -22,7 +22,7 @@ static const struct pcm_core_type unknown_core = { .pmu = "cpu" };
 
 static const struct pcm_model unknown_vendor = {
 	.cores = { &unknown_core },
-	.msrs = { pcm_architectural_msrs },
+	.registers = { pcm_architectural_msrs },
 };
 
 static bool is_set(struct pcm_range range)

@@ -1,38 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The CPU tables: what each model has, and how each quantity is counted on it.
- * They are data only. A sampler takes the terms whose quantities its groups
- * need, in the order listed, so the most important come first.
+ * The form of the CPU tables, which say what each model has and how each
+ * quantity is counted on it. A sampler takes the terms whose quantities its
+ * groups need, in the order listed, so the most important come first.
  */
-#ifndef PCM_CPUS_H
-#define PCM_CPUS_H
+#ifndef PCM_HW_MODEL_H
+#define PCM_HW_MODEL_H
 
-#include "../freestanding.h"
+#include "../base/freestanding.h"
 
 enum pcm_source {
 	PCM_SOURCE_EVENT,	/* programmed through perf */
-	PCM_SOURCE_TSC,
-	PCM_SOURCE_MSR64,
-	PCM_SOURCE_MSR32,
-	PCM_SOURCE_CORE_SENSOR,	/* a thermal status MSR with a valid bit */
+	PCM_SOURCE_CLOCK,	/* the CPU's constant-rate clock */
+	PCM_SOURCE_REG64,	/* a free-running register */
+	PCM_SOURCE_REG32,	/* one of which only 32 bits count */
+	PCM_SOURCE_CORE_SENSOR,	/* a thermal register with a valid bit */
 	PCM_SOURCE_PKG_SENSOR,	/* one without */
-};
-
-/* A term is used only where this holds. */
-enum pcm_condition {
-	PCM_ALWAYS,
-	PCM_IF_APERF,
-	PCM_IF_NO_APERF,
-	PCM_IF_CORE_SENSOR,
-	PCM_IF_PKG_SENSOR,
-	PCM_IF_AMD_RAPL,
-	PCM_IF_SMT,
-	PCM_IF_NO_SMT,
 };
 
 /* Scale by the model's energy unit, not by mul and div. */
 #define PCM_TERM_ENERGY_UNIT	BIT(0)
-/* The MSR is never 0 on hardware that really has it. */
+/* The register is never 0 on hardware that really has it. */
 #define PCM_TERM_NONZERO	BIT(1)
 /* The event runs on a fixed counter, and takes no general one. */
 #define PCM_TERM_FIXED		BIT(2)
@@ -42,16 +30,16 @@ enum pcm_condition {
 /**
  * struct pcm_term - one counter's part in a quantity
  * @name: of an event, as the kernel's pmu-events lists spell it
- * @config: of an event; the address of an MSR
+ * @config: of an event; the address of a register
  * @config1: of an event
  * @mul: a count is worth @mul / @div units of the quantity
  * @div: never 0
  * @quantity: &enum pcm_quantity; 0 ends a list
  * @source: &enum pcm_source
- * @kind: for an MSR, whether it is per CPU, per core or per socket
- * @condition: &enum pcm_condition
+ * @kind: for a register, whether it is per CPU, per core or per socket
+ * @condition: 0, or one that pcm_condition_holds() must confirm
  * @flags: PCM_TERM_*
- * @unit: which of a box's channels or links, if it serves several
+ * @part: which of a box's channels or links, if it serves several
  * @nr_slots: only this many of the first counters can count it; 0 if all can
  *
  * Terms of one quantity add up. Terms with the same event share a counter.
@@ -67,22 +55,9 @@ struct pcm_term {
 	u8 kind;
 	u8 condition;
 	u8 flags;
-	u8 unit;
+	u8 part;
 	u8 nr_slots;
 };
-
-/* These fill a term in; further fields may follow them. */
-#define PCM_EVENT_SCALED(_quantity, _mul, _div, _config, _name)		\
-	.quantity = PCM_Q_##_quantity, .source = PCM_SOURCE_EVENT,	\
-	.mul = (_mul), .div = (_div), .config = (_config), .name = (_name)
-#define PCM_EVENT(quantity, mul, config, name)				\
-	PCM_EVENT_SCALED(quantity, mul, 1, config, name)
-#define PCM_MSR_SCALED(_quantity, _mul, _div, _kind, _source, address)	\
-	.quantity = PCM_Q_##_quantity, .source = PCM_SOURCE_##_source,	\
-	.mul = (_mul), .div = (_div), .kind = PCM_KIND_##_kind,		\
-	.config = (address)
-#define PCM_MSR(quantity, kind, source, address)			\
-	PCM_MSR_SCALED(quantity, 1, 1, kind, source, address)
 
 /* Lists of terms that rows can share; unused entries are NULL. */
 #define PCM_MAX_LISTS		6
@@ -90,7 +65,7 @@ struct pcm_term {
 /**
  * struct pcm_core_type - the CPUs that one core PMU serves
  * @pmu: its name; a CPU takes the first type whose PMU accepts it
- * @terms: events, and per-CPU MSRs that depend on the type
+ * @terms: events, and per-CPU registers that depend on the type
  * @general_counters: per thread, with SMT on
  * @watchdog_takes_general: there is no fixed counter for the NMI watchdog
  */
@@ -109,8 +84,8 @@ enum pcm_scope {
 	PCM_SCOPE_CORE,
 };
 
-/* Its control registers are MSRs, which can be read back. */
-#define PCM_BOX_MSR		BIT(0)
+/* Its control registers are cheap to read, and are checked while it counts. */
+#define PCM_BOX_READBACK	BIT(0)
 /* It has fewer counters than terms: they take turns, and are estimates. */
 #define PCM_BOX_ROTATED		BIT(1)
 /* The N of its PMUs runs on from one socket to the next. */
@@ -129,7 +104,7 @@ enum pcm_scope {
  * @kind: channel, link or slice
  * @scope: &enum pcm_scope
  * @flags: PCM_BOX_*
- * @nr_units: how many instances one PMU serves; 0 stands for 1
+ * @nr_parts: how many instances one PMU serves; 0 stands for 1
  */
 struct pcm_box {
 	const char *pmu;
@@ -138,12 +113,12 @@ struct pcm_box {
 	u8 kind;
 	u8 scope;
 	u8 flags;
-	u8 nr_units;
+	u8 nr_parts;
 };
 
-/* Package MSRs are per die on parts that have several. */
-#define PCM_MODEL_DIE_MSRS	BIT(0)
-/* The energy unit is 2^ESU microjoules, not 2^-ESU joules. */
+/* Package registers are per die on parts that have several. */
+#define PCM_MODEL_PER_DIE	BIT(0)
+/* With n in the unit register, a count is 2^n microjoules, not 2^-n joules. */
 #define PCM_MODEL_MICROJOULES	BIT(1)
 
 #define PCM_MAX_CORE_TYPES	4
@@ -152,29 +127,18 @@ struct pcm_box {
  * struct pcm_model - one generation
  * @name: NULL for the rows that serve unknown models
  * @cores: unused entries are NULL
- * @msrs: the free-running counters
+ * @registers: the free-running counters
  * @boxes: the uncore; may be NULL
- * @energy_unit_msr: holds ESU in bits 12:8
+ * @energy_unit_register: says what a count of an energy register is worth
  * @flags: PCM_MODEL_*
  */
 struct pcm_model {
 	const char *name;
 	const struct pcm_core_type *cores[PCM_MAX_CORE_TYPES];
-	const struct pcm_term *msrs[PCM_MAX_LISTS];
+	const struct pcm_term *registers[PCM_MAX_LISTS];
 	const struct pcm_box *boxes;
-	u32 energy_unit_msr;
+	u32 energy_unit_register;
 	u8 flags;
 };
 
-enum pcm_vendor {
-	PCM_VENDOR_OTHER,
-	PCM_VENDOR_INTEL,
-	PCM_VENDOR_AMD,
-};
-
-/* Never NULL: an unknown model gets the architectural counters. */
-const struct pcm_model *pcm_find_model(enum pcm_vendor vendor,
-				       unsigned int family, unsigned int model,
-				       unsigned int stepping);
-
-#endif /* PCM_CPUS_H */
+#endif /* PCM_HW_MODEL_H */

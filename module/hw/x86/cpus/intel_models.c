@@ -7,8 +7,8 @@
 #define NAME(text)	.model.name = text
 #define BOXES(part)	.model.boxes = pcm_##part##_boxes
 #define MSRS(...)							\
-	.model.msrs = { pcm_architectural_msrs, pcm_intel_smi, __VA_ARGS__ }, \
-	.model.energy_unit_msr = 0x606
+	.model.registers = { pcm_architectural_msrs, pcm_intel_smi, __VA_ARGS__ }, \
+	.model.energy_unit_register = 0x606
 
 const struct pcm_row pcm_intel_rows[] = {
 	/* Servers */
@@ -32,7 +32,7 @@ const struct pcm_row pcm_intel_rows[] = {
 	{ NAME("Skylake-SP, Cascade Lake, Cooper Lake"), MODELS({ 0x55 }),
 	  .steppings = { 2, 15 }, CORES(&pcm_skl_core),
 	  MSRS(pcm_skx_states, pcm_hsx_energy), BOXES(skx),
-	  .model.flags = PCM_MODEL_DIE_MSRS },
+	  .model.flags = PCM_MODEL_PER_DIE },
 	{ NAME("Ice Lake-SP"), MODELS({ 0x6a }), CORES(&pcm_icl_core),
 	  MSRS(pcm_skx_states, pcm_hsx_energy), BOXES(icx) },
 	{ NAME("Ice Lake-D"), MODELS({ 0x6c }), CORES(&pcm_icl_core),
@@ -96,7 +96,7 @@ const struct pcm_row pcm_intel_rows[] = {
 	/* Atoms */
 	{ NAME("Bonnell, Saltwell"),
 	  MODELS({ 0x1c }, { 0x26, 0x27 }, { 0x35, 0x36 }),
-	  CORES(&pcm_slm_core), .model.msrs = { pcm_architectural_msrs } },
+	  CORES(&pcm_slm_core), .model.registers = { pcm_architectural_msrs } },
 	{ NAME("Bay Trail"), MODELS({ 0x37 }), CORES(&pcm_slm_core),
 	  MSRS(pcm_slm_states, pcm_snb_energy),
 	  .model.flags = PCM_MODEL_MICROJOULES },
@@ -127,5 +127,5 @@ const struct pcm_row pcm_intel_rows[] = {
 const struct pcm_model pcm_unknown_intel = {
 	.cores = { &pcm_unknown_p_core, &pcm_unknown_e_core,
 		   &pcm_unknown_lp_core, &pcm_unknown_core },
-	.msrs = { pcm_architectural_msrs },
+	.registers = { pcm_architectural_msrs },
 };

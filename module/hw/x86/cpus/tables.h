@@ -9,11 +9,36 @@
 #ifndef PCM_TABLES_H
 #define PCM_TABLES_H
 
-#include "cpus.h"
+#include "../../model.h"
+
+/* A term is used only where this holds. */
+enum pcm_condition {
+	PCM_ALWAYS,
+	PCM_IF_APERF,
+	PCM_IF_NO_APERF,
+	PCM_IF_CORE_SENSOR,
+	PCM_IF_PKG_SENSOR,
+	PCM_IF_AMD_RAPL,
+	PCM_IF_SMT,
+	PCM_IF_NO_SMT,
+};
 
 #define PCM_MSR_MPERF		0xe7
 #define PCM_MSR_APERF		0xe8
 #define PCM_LINE_BYTES		64
+
+/* These fill a term in; further fields may follow them. */
+#define PCM_EVENT_SCALED(_quantity, _mul, _div, _config, _name)		\
+	.quantity = PCM_Q_##_quantity, .source = PCM_SOURCE_EVENT,	\
+	.mul = (_mul), .div = (_div), .config = (_config), .name = (_name)
+#define PCM_EVENT(quantity, mul, config, name)				\
+	PCM_EVENT_SCALED(quantity, mul, 1, config, name)
+#define PCM_MSR_SCALED(_quantity, _mul, _div, _kind, _source, address)	\
+	.quantity = PCM_Q_##_quantity, .source = PCM_SOURCE_##_source,	\
+	.mul = (_mul), .div = (_div), .kind = PCM_KIND_##_kind,		\
+	.config = (address)
+#define PCM_MSR(quantity, kind, source, address)			\
+	PCM_MSR_SCALED(quantity, 1, 1, kind, source, address)
 
 /*
  * Terms. One macro may stand for both config and name, and further fields may
@@ -28,7 +53,7 @@
 #define SPARE(...)	PLUS(__VA_ARGS__, .flags = PCM_TERM_DROPPABLE)
 
 #define APERF_TIMES(mul, quantity, _condition)				\
-	{ PCM_MSR_SCALED(quantity, mul, 1, CPU, MSR64, PCM_MSR_APERF),	\
+	{ PCM_MSR_SCALED(quantity, mul, 1, CPU, REG64, PCM_MSR_APERF),	\
 	  .condition = (_condition), .flags = PCM_TERM_NONZERO }
 
 /* Hits are the lookups that did not miss. */
@@ -61,6 +86,17 @@ struct pcm_row {
 	struct pcm_range models[6];
 	struct pcm_range steppings;
 };
+
+enum pcm_vendor {
+	PCM_VENDOR_OTHER,
+	PCM_VENDOR_INTEL,
+	PCM_VENDOR_AMD,
+};
+
+/* Never NULL: an unknown model gets the architectural counters. */
+const struct pcm_model *pcm_find_model(enum pcm_vendor vendor,
+				       unsigned int family, unsigned int model,
+				       unsigned int stepping);
 
 bool pcm_row_matches(const struct pcm_row *row, unsigned int family,
 		     unsigned int model, unsigned int stepping);

@@ -95,7 +95,7 @@ static const struct pcm_core_type bulldozer = {
 };
 
 #define ENERGY(domain, kind, address)					\
-	{ PCM_MSR(domain##_ENERGY, kind, MSR32, address),		\
+	{ PCM_MSR(domain##_ENERGY, kind, REG32, address),		\
 	  .condition = PCM_IF_AMD_RAPL,					\
 	  .flags = PCM_TERM_ENERGY_UNIT | PCM_TERM_NONZERO }
 
@@ -112,11 +112,11 @@ static const struct pcm_term energy[] = {
 #define BOXES(part)		.model.boxes = pcm_##part##_boxes
 #define BEFORE_ZEN(text, core)						\
 	.model.name = text, .model.cores = { &(core) },			\
-	.model.msrs = { pcm_architectural_msrs }
+	.model.registers = { pcm_architectural_msrs }
 #define ZEN(text, core)							\
 	.model.name = text, .model.cores = { &(core) },			\
-	.model.msrs = { pcm_architectural_msrs, energy },		\
-	.model.energy_unit_msr = ENERGY_UNIT_MSR
+	.model.registers = { pcm_architectural_msrs, energy },		\
+	.model.energy_unit_register = ENERGY_UNIT_MSR
 
 const struct pcm_row pcm_amd_rows[] = {
 	{ BEFORE_ZEN("K10", k10), BOXES(k10),
@@ -156,6 +156,6 @@ const struct pcm_row pcm_amd_rows[] = {
 
 const struct pcm_model pcm_unknown_amd = {
 	.cores = { &unknown_core },
-	.msrs = { pcm_architectural_msrs, energy },
-	.energy_unit_msr = ENERGY_UNIT_MSR,
+	.registers = { pcm_architectural_msrs, energy },
+	.energy_unit_register = ENERGY_UNIT_MSR,
 };

@@ -82,15 +82,15 @@ static const struct pcm_term upi_out[] = {
 #define QPI(...)	{ BOX("uncore_qpi", LINK, __VA_ARGS__), PEAK(20, 8) }
 #define UPI(peak, ...)	{ BOX("uncore_upi", LINK, __VA_ARGS__), PEAK(peak, 7) }
 #define CBO(...) \
-	{ BOX("uncore_cbox", SLICE, __VA_ARGS__), .flags = PCM_BOX_MSR }
+	{ BOX("uncore_cbox", SLICE, __VA_ARGS__), .flags = PCM_BOX_READBACK }
 #define CHA(...) \
-	{ BOX("uncore_cha", SLICE, __VA_ARGS__), .flags = PCM_BOX_MSR }
+	{ BOX("uncore_cha", SLICE, __VA_ARGS__), .flags = PCM_BOX_READBACK }
 
 /* Servers */
 
 const struct pcm_box pcm_nhm_boxes[] = {
 	{ BOX("uncore", CHANNEL, nhm_memory), PEAK(48, PCM_LINE_BYTES),
-	  .flags = PCM_BOX_MSR | PCM_BOX_EXACT_NAME },
+	  .flags = PCM_BOX_READBACK | PCM_BOX_EXACT_NAME },
 	{}
 };
 

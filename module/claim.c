@@ -234,7 +234,7 @@ static void fill_columns(struct pcm_plan *plan, struct pcm_tap *tap)
 			.div = wish->div,
 			.quantity = wish->quantity,
 		};
-		if (pcm_is_gauge(wish->quantity))
+		if (pcm_quantities[wish->quantity].gauge)
 			tap->gauge = i;
 		if (wish->event)
 			plan->events_placed |=

@@ -118,11 +118,6 @@ static inline void pcm_counter_break(struct pcm_counter *counter,
 	counter->safe_delta = 0;
 }
 
-static inline bool pcm_is_gauge(unsigned int quantity)
-{
-	return quantity == PCM_Q_THERMAL_HEADROOM;
-}
-
 /* The &enum pcm_status of the delta between two readings */
 static inline u8 pcm_window_status(const struct pcm_reading *before,
 				   const struct pcm_reading *after)

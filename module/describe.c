@@ -80,12 +80,12 @@ void pcm_describe_counters(struct pcm_stream *stream, const struct pcm_tap *tap)
 				    tap->id);
 		record->index = i;
 		record->quantity = quantity;
-		record->flags = pcm_is_gauge(quantity) ? PCM_COUNTER_GAUGE : 0;
+		record->flags = pcm_quantities[quantity].gauge ? PCM_COUNTER_GAUGE : 0;
 		record->mul = column->mul;
 		record->div = column->div;
 		record->epoch = column->epoch;
 		record->config = column->config;
-		if (quantity >= PCM_Q_EVENT) {
+		if (pcm_quantity_is_event(quantity)) {
 			PUT_STRING(record->name,
 				   events[quantity - PCM_Q_EVENT].name);
 			PUT_STRING(record->unit, "events");

@@ -49,7 +49,7 @@ static struct pcm_instance *add_instance(struct pcm_instance *parent, u8 kind,
 					 struct pcm_domain *domain)
 {
 	struct pcm_instance *instance = kzalloc(sizeof(*instance), GFP_KERNEL);
-	const char *word = pcm_kind_names[kind];
+	const char *word = pcm_kinds[kind].name;
 	size_t size = sizeof(instance->name);
 
 	if (!instance)
@@ -64,7 +64,7 @@ static struct pcm_instance *add_instance(struct pcm_instance *parent, u8 kind,
 
 	if (!parent)
 		strscpy(instance->name, word, size);
-	else if (kind == PCM_KIND_SOCKET || kind == PCM_KIND_CPU)
+	else if (pcm_kinds[kind].flags & PCM_KIND_GLOBAL)
 		scnprintf(instance->name, size, "%s%u", word, index);
 	else
 		scnprintf(instance->name, size, "socket%d_%s%u",

@@ -6,6 +6,7 @@
 #include <linux/list.h>
 
 #include "hw/model.h"
+#include "metrics/metrics.h"
 #include "pmu.h"
 
 /**
@@ -92,8 +93,7 @@ struct pcm_instance *pcm_box_add(struct pcm_domain *domain, const char *pmu,
 /* Boxes are read by whichever CPU their driver chooses. */
 static inline bool pcm_instance_is_box(const struct pcm_instance *instance)
 {
-	return instance->kind >= PCM_KIND_CHANNEL &&
-	       instance->kind <= PCM_KIND_PMU;
+	return pcm_kinds[instance->kind].flags & PCM_KIND_BOX;
 }
 
 #endif /* PCM_INSTANCE_H */

@@ -53,7 +53,7 @@ int pcm_view_missing(const struct pcm_view *view,
 		return -1;
 
 	pcm_metric_quantities(metric, used);
-	for (quantity = PCM_NR_BUILTIN; quantity--;) {
+	for (quantity = PCM_NR_QUANTITIES; quantity--;) {
 		u8 reason = READ_ONCE(view->sampler->reasons[quantity]);
 
 		if (used[quantity] && reason && !is_counted(view, quantity))

@@ -62,7 +62,7 @@ struct pcm_plan {
 	bool pmu_checked;
 	bool pmu_stuck;
 	u64 events_placed;
-	u8 needs[PCM_NR_KINDS][PCM_NR_BUILTIN];
+	u8 needs[PCM_NR_KINDS][PCM_NR_QUANTITIES];
 
 	unsigned int cpu;
 	bool dropped[PCM_NR_QUANTITIES];

@@ -57,7 +57,7 @@ struct pcm_sampler {
 	unsigned int ring_ticks;
 	size_t ring_bytes;
 	wait_queue_head_t *wait;
-	u8 reasons[PCM_NR_BUILTIN];
+	u8 reasons[PCM_NR_QUANTITIES];
 	char owner[16];
 	struct pcm_settings settings;
 };

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The contents of an instance's files. Reading touches no hardware. */
+#include <linux/kernel.h>
 #include <linux/sysfs.h>
 
 #include "sysfs.h"
@@ -24,12 +25,28 @@ static bool evaluate(const struct pcm_metric *metric,
 	return true;
 }
 
+/* Rounds a fixed-point number, whose whole part may need more than 64 bits. */
 static ssize_t emit_number(char *page, pcm_u128 value, unsigned int decimals)
 {
-	char text[PCM_NUMBER_MAX];
+	const u64 eighteen_digits = 1000000000000000000;
+	u64 one = int_pow(10, decimals), high, low, fraction;
+	pcm_u128 whole = value >> PCM_FRACTION_BITS;
+	int length;
 
-	pcm_format(text, value, decimals);
-	return sysfs_emit(page, "%s\n", text);
+	fraction = DIV_ROUND_CLOSEST((u32)value * one,
+				     BIT_ULL(PCM_FRACTION_BITS));
+	whole += fraction / one;
+	high = pcm_divide(whole, eighteen_digits);
+	low = whole - (pcm_u128)high * eighteen_digits;
+
+	if (high)
+		length = sysfs_emit(page, "%llu%018llu", high, low);
+	else
+		length = sysfs_emit(page, "%llu", low);
+	if (decimals)
+		length += sysfs_emit_at(page, length, ".%0*llu", decimals,
+					fraction % one);
+	return length + sysfs_emit_at(page, length, "\n");
 }
 
 static struct pcm_window load_window(const struct pcm_dir *dir)

@@ -32,10 +32,11 @@ static unsigned int gather(struct pcm_view *view, struct pcm_node *node,
 /* Lists the nodes whose counters @top shows, and returns how many. */
 static unsigned int gather_members(struct pcm_view *view, struct pcm_node *top)
 {
+	struct pcm_node *lender = pcm_node_lender(top);
 	unsigned int count = gather(view, top, 0);
 
-	if (top->kind == PCM_KIND_CPU && top->parent->nr_columns)
-		view->members[count++] = view_node(top->parent);
+	if (lender && lender->nr_columns)
+		view->members[count++] = view_node(lender);
 	return count;
 }
 
@@ -143,7 +144,7 @@ static bool load_member(struct pcm_view_node *member, s64 *tick)
 		struct pcm_column *column = &node->columns[i];
 
 		column->delta = after->total;
-		if (!pcm_is_gauge(column->quantity))
+		if (!pcm_quantities[column->quantity].gauge)
 			column->delta -= before->total;
 		column->status = pcm_window_status(before, after);
 	}
@@ -176,7 +177,7 @@ static void stretch(struct pcm_node *node, u64 window_ns)
 	struct pcm_column *column = node->columns;
 
 	for (; column < node->columns + node->nr_columns; column++)
-		if (!pcm_is_gauge(column->quantity))
+		if (!pcm_quantities[column->quantity].gauge)
 			column->delta = pcm_divide((pcm_u128)column->delta *
 						   window_ns,
 						   node->window_ns ?: 1);
@@ -218,8 +219,7 @@ struct pcm_window pcm_view_load_window(struct pcm_view *view,
 		if (load_aligned(view, count, &window))
 			break;
 	}
-	/* A CPU counts nothing over its core's window, which a sibling times. */
-	if (window.aligned && top->node.kind == PCM_KIND_CPU)
+	if (window.aligned && pcm_node_has_own_window(&top->node))
 		window.ns = view->members[0] == top ? top->node.window_ns : 0;
 	if (!window.aligned)
 		load_unaligned(view, count, &window);

@@ -21,7 +21,7 @@ static void need_metric(struct pcm_plan *plan, const struct pcm_metric *metric)
 		/* A socket sums the TSCs of its CPUs, and needs none for them. */
 		if (kind < PCM_KIND_CPU && metric->kinds & BIT(PCM_KIND_CPU))
 			used[PCM_Q_TSC] = false;
-		for (quantity = 0; quantity < PCM_NR_BUILTIN; quantity++)
+		for (quantity = 0; quantity < PCM_NR_QUANTITIES; quantity++)
 			if (used[quantity] && metric->kinds & BIT(kind))
 				needs[quantity] = max(needs[quantity], need);
 	}
@@ -47,7 +47,7 @@ static void note_reason(struct pcm_plan *plan, u8 quantity,
 {
 	if (reason == PCM_REASON_NO_REGISTER && pcm_is_virtual())
 		reason = PCM_REASON_HYPERVISOR;
-	if (quantity < PCM_NR_BUILTIN)
+	if (quantity < PCM_NR_QUANTITIES)
 		WRITE_ONCE(plan->sampler->reasons[quantity], reason);
 }
 

@@ -50,7 +50,7 @@ struct pcm_term {
 	u64 config1;
 	s32 mul;
 	u32 div;
-	u8 quantity;
+	u16 quantity;
 	u8 source;
 	u8 kind;
 	u8 condition;

@@ -1,32 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Evaluates a metric over a tree of nodes. */
-#include "metrics.h"
+#include "tally.h"
 
 #define USABLE	(BIT(PCM_STATUS_OK) | BIT(PCM_STATUS_ESTIMATED))
-
-enum operand_view { DELTAS, RATES, TOTALS };
-
-/* What the members of one metric have contributed so far */
-struct tally {
-	const struct pcm_metric *metric;
-	enum operand_view view;
-	pcm_u128 numerator;
-	pcm_u128 denominator;
-	pcm_u128 clock;
-	unsigned int nr_counted;
-	u32 counted_status;
-	u32 left_out_status;
-	u32 member_kinds;
-	u32 barren_kinds;	/* of nodes with no member at or below them */
-};
 
 /* Chains the columns of each quantity together. Call it once they are set. */
 void pcm_node_index(struct pcm_node *node)
 {
 	unsigned int i;
 
-	for (i = 0; i < PCM_NR_QUANTITIES; i++)
-		node->first[i] = 0;
+	memset(node->first, 0, sizeof(node->first));
 	for (i = node->nr_columns; i; i--) {
 		struct pcm_column *column = &node->columns[i - 1];
 
@@ -42,11 +25,6 @@ static __always_inline pcm_u128 scaled(const struct pcm_column *column,
 				       u64 count)
 {
 	return (pcm_u128)(pcm_s128)column->scale * count;
-}
-
-static __always_inline bool below_zero(pcm_u128 value)
-{
-	return (pcm_s128)value < 0;
 }
 
 /* Call it whenever the deltas or their statuses have changed. */
@@ -72,19 +50,6 @@ void pcm_node_set_window(struct pcm_node *node, u64 window_ns)
 			       -pcm_per_second(-amount, window_ns) :
 			       pcm_per_second(amount, window_ns);
 	}
-}
-
-/* The node whose columns @node shows for @quantity, if there are any */
-static __always_inline const struct pcm_node *
-holder_of(const struct pcm_node *node, unsigned int quantity)
-{
-	if (node->first[quantity])
-		return node;
-	if (node->kind == PCM_KIND_CPU && node->parent &&
-	    node->parent->kind == PCM_KIND_CORE &&
-	    node->parent->first[quantity])
-		return node->parent;
-	return NULL;
 }
 
 static pcm_u128 total_of(const struct pcm_node *node, unsigned int quantity)
@@ -197,7 +162,7 @@ static bool add_member(struct tally *tally, const struct pcm_node *node,
 		tally->left_out_status |= status & ~USABLE;
 		return true;
 	}
-	if (metric->flags & ~PCM_METRIC_CAPPED &&
+	if (metric->flags & PCM_METRIC_MAY_ESTIMATE &&
 	    is_estimate(metric, node, alone))
 		status |= BIT(PCM_STATUS_ESTIMATED);
 
@@ -207,6 +172,17 @@ static bool add_member(struct tally *tally, const struct pcm_node *node,
 	tally->counted_status |= status;
 	tally->nr_counted++;
 	return true;
+}
+
+/* No member is at or below @node. That matters if its like have members. */
+static void note_barren(struct tally *tally, const struct pcm_node *node)
+{
+	u8 flags = pcm_kinds[node->kind].flags;
+
+	if (flags & PCM_KIND_ESSENTIAL)
+		tally->lacks_essential = true;
+	if (!(flags & PCM_KIND_DIVERSE))
+		tally->barren_kinds |= BIT(node->kind);
 }
 
 /* The tree is four levels deep. */
@@ -221,7 +197,7 @@ static bool add_members(struct tally *tally, const struct pcm_node *node,
 	for (child = node->child; child; child = child->sibling)
 		found |= add_members(tally, child, false);
 	if (!found)
-		tally->barren_kinds |= BIT(node->kind);
+		note_barren(tally, node);
 	return found;
 }
 
@@ -240,45 +216,8 @@ static bool take_tally(struct tally *tally, const struct pcm_metric *metric,
 
 static bool is_partial(const struct tally *tally, const struct pcm_node *node)
 {
-	/* Boxes of kind PMU are not alike, so none stands in for another. */
-	u32 barren = tally->barren_kinds & ~BIT(PCM_KIND_PMU);
-
-	return tally->left_out_status || barren & BIT(PCM_KIND_SOCKET) ||
-	       tally->member_kinds & (barren | node->incomplete);
-}
-
-/* Counters are read one after another, so a remainder can undershoot. */
-static pcm_u128 at_least_zero(pcm_u128 value)
-{
-	return below_zero(value) ? 0 : value;
-}
-
-/* Returns false for a ratio of nothing. */
-static __always_inline bool finish(const struct tally *tally, pcm_u128 *value)
-{
-	const struct pcm_metric *metric = tally->metric;
-	pcm_u128 numerator = at_least_zero(tally->numerator);
-	u64 hertz;
-
-	if (tally->view == DELTAS || !metric->denominator[0]) {
-		*value = numerator * metric->factor;
-		return true;
-	}
-	if (!at_least_zero(tally->denominator))
-		return false;
-
-	if (metric->flags & PCM_METRIC_CAPPED && numerator > tally->denominator)
-		numerator = tally->denominator;
-	*value = pcm_ratio(numerator, tally->denominator, metric->factor);
-	if (metric->formula == PCM_RATIO)
-		return true;
-
-	hertz = (u64)(tally->clock >> PCM_FRACTION_BITS) / tally->nr_counted;
-	if (metric->formula == PCM_RATIO_IN_MHZ)
-		*value = pcm_divide(*value * hertz, 1000000);
-	else if (hertz)
-		*value = pcm_divide(*value * PCM_NS_PER_SEC, hertz);
-	return hertz;
+	return tally->left_out_status || tally->lacks_essential ||
+	       tally->member_kinds & (tally->barren_kinds | node->incomplete);
 }
 
 /* Whether @node shows @metric. The answer does not depend on the window. */
@@ -304,8 +243,7 @@ bool pcm_metric_eval(const struct pcm_metric *metric,
 	struct tally tally;
 
 	*result = (struct pcm_result){};
-	if (!take_tally(&tally, metric, node,
-			metric->formula >= PCM_RATE ? RATES : DELTAS))
+	if (!take_tally(&tally, metric, node, view_of(metric)))
 		return false;
 
 	if (!tally.nr_counted) {
@@ -319,89 +257,6 @@ bool pcm_metric_eval(const struct pcm_metric *metric,
 	if (is_partial(&tally, node))
 		result->status |= BIT(PCM_STATUS_PARTIAL);
 	return true;
-}
-
-/* Takes a list whose first operand is added and whose others are subtracted. */
-static bool find_columns(const u16 *operand, const struct pcm_node *node,
-			 const struct pcm_column **columns, unsigned int room)
-{
-	unsigned int count = 0;
-
-	if (!*operand)
-		return true;
-	for (; *operand; operand++) {
-		unsigned int quantity = *operand & PCM_OPERAND_QUANTITY;
-		const struct pcm_node *holder = holder_of(node, quantity);
-		bool minus = *operand & PCM_OPERAND_MINUS;
-
-		if (!holder && *operand & PCM_OPERAND_OPTIONAL)
-			continue;
-		if (!holder || count == room || minus != !!count)
-			return false;
-		columns[count++] = &holder->columns[holder->first[quantity] - 1];
-	}
-	return count;
-}
-
-/*
- * For a reader that evaluates the same metric of the same node at every tick:
- * looks the operands up once, if the node is its own only member.
- */
-void pcm_shortcut_find(struct pcm_shortcut *shortcut,
-		       const struct pcm_metric *metric,
-		       const struct pcm_node *node)
-{
-	*shortcut = (struct pcm_shortcut){};
-	if (metric->kinds & BIT(node->kind) &&
-	    !(metric->flags & ~PCM_METRIC_CAPPED) &&
-	    find_columns(metric->numerator, node, shortcut->numerator,
-			 ARRAY_SIZE(shortcut->numerator) - 1) &&
-	    find_columns(metric->denominator, node, &shortcut->denominator, 1) &&
-	    find_columns(metric->clock, node, &shortcut->clock, 1))
-		shortcut->metric = metric;
-}
-
-static __always_inline bool take_shortcut(const struct pcm_shortcut *shortcut,
-					  enum operand_view view,
-					  pcm_u128 *value)
-{
-	const struct pcm_column *const *column = shortcut->numerator;
-	struct tally tally = {
-		.metric = shortcut->metric, .view = view, .nr_counted = 1,
-		.numerator = view == RATES ? (*column)->rate : (*column)->amount,
-	};
-	u8 statuses = (*column)->statuses;
-
-	while (*++column) {
-		statuses |= (*column)->statuses;
-		tally.numerator -= view == RATES ? (*column)->rate :
-						   (*column)->amount;
-	}
-	if (view == RATES && shortcut->denominator) {
-		statuses |= shortcut->denominator->statuses;
-		tally.denominator = shortcut->denominator->rate;
-	}
-	if (view == RATES && shortcut->clock) {
-		statuses |= shortcut->clock->statuses;
-		tally.clock = shortcut->clock->rate;
-	}
-	return statuses == BIT(PCM_STATUS_OK) && finish(&tally, value);
-}
-
-/*
- * Gives what pcm_metric_eval() would, if that is a value with no status, and
- * otherwise returns false. Do not use it on a node with @incomplete set.
- */
-bool pcm_shortcut_eval(const struct pcm_shortcut *shortcut,
-		       struct pcm_result *result)
-{
-	if (!shortcut->metric)
-		return false;
-	result->status = 0;
-	result->known = true;
-	return shortcut->metric->formula >= PCM_RATE ?
-	       take_shortcut(shortcut, RATES, &result->value) :
-	       take_shortcut(shortcut, DELTAS, &result->value);
 }
 
 /* The running total of a count: all that its members have ever counted */

@@ -8,36 +8,15 @@
 #define PCM_FIXED_H
 
 #include "../base/freestanding.h"
-
-#define pcm_u128		unsigned __int128
-#define pcm_s128		__int128
+#include "../compat/int128.h"
 
 #define PCM_FRACTION_BITS	32
 #define PCM_NS_PER_SEC		1000000000ULL
-#define PCM_NUMBER_MAX		48	/* bytes that pcm_format() may write */
 
 /* The change of a register that wraps; @mask has a one for each of its bits. */
 static inline u64 pcm_wrapped_delta(u64 before, u64 after, u64 mask)
 {
 	return (after - before) & mask;
-}
-
-/* The kernel has no 128-bit division of its own. */
-static inline pcm_u128 pcm_divide(pcm_u128 dividend, u64 divisor)
-{
-#ifdef __x86_64__
-	u64 high = dividend >> 64, low = dividend, upper = 0;
-
-	if (high >= divisor) {
-		upper = high / divisor;
-		high %= divisor;
-	}
-	__asm__ __volatile__("divq %2" : "+a" (low), "+d" (high)
-			     : "rm" (divisor) : "cc");
-	return (pcm_u128)upper << 64 | low;
-#else
-	return dividend / divisor;
-#endif
 }
 
 /* What one count is worth, from a counter's mul and div */
@@ -70,7 +49,5 @@ static inline pcm_u128 pcm_ratio(pcm_u128 numerator, pcm_u128 denominator,
 			  (u64)(factor << PCM_FRACTION_BITS),
 			  (u64)denominator ?: 1);
 }
-
-unsigned int pcm_format(char *buf, pcm_u128 value, unsigned int decimals);
 
 #endif /* PCM_FIXED_H */

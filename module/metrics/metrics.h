@@ -11,8 +11,14 @@
 #define PCM_NR_GROUPS		(PCM_GROUP_L3_REQUESTS + 1)
 #define PCM_GROUPS_ALL		(BIT_ULL(PCM_NR_GROUPS) - 1)
 #define PCM_NR_KINDS		(PCM_KIND_DIE + 1)
-#define PCM_NR_BUILTIN		(PCM_Q_SHARED_SLOTS + 1)
-#define PCM_NR_QUANTITIES	(PCM_Q_EVENT + PCM_MAX_EVENTS)
+#define PCM_MAX_KINDS		32	/* the bits of a mask of kinds */
+#define PCM_MAX_METRICS		960	/* rows of pcm_metrics[] */
+
+/*
+ * Built-in quantities have the numbers on both sides of those of raw events.
+ * This is the size of the tables, and can be raised to PCM_OPERAND_QUANTITY.
+ */
+#define PCM_NR_QUANTITIES	256
 
 /* What a metric's status can say beyond &enum pcm_status */
 enum {
@@ -21,15 +27,58 @@ enum {
 	PCM_NR_STATUSES
 };
 
+/* Whether a delta with this &enum pcm_status covers its whole window */
+static inline bool pcm_status_has_value(unsigned int status)
+{
+	return status == PCM_STATUS_OK || status == PCM_STATUS_ESTIMATED;
+}
+
+/**
+ * struct pcm_quantity_info - one row of the table of quantities
+ * @name: in streams; NULL for a raw event, or a number that is not in use
+ * @unit: in streams
+ * @gauge: its values are readings, which are neither subtracted nor added up
+ */
 struct pcm_quantity_info {
 	const char *name;
 	const char *unit;
+	bool gauge;
+};
+
+static inline bool pcm_quantity_is_event(unsigned int quantity)
+{
+	return quantity >= PCM_Q_EVENT && quantity < PCM_Q_EVENT + PCM_MAX_EVENTS;
+}
+
+/* An uncore box: it is slow to read, and its driver chooses the CPU for that. */
+#define PCM_KIND_BOX		BIT(0)
+/* Its number is unique in the machine, so its name leaves the socket out. */
+#define PCM_KIND_GLOBAL		BIT(1)
+/* It belongs to one die, and is not sampled if none of that die's CPUs is. */
+#define PCM_KIND_ON_DIE		BIT(2)
+/* A sum is partial if one such instance adds nothing to it. */
+#define PCM_KIND_ESSENTIAL	BIT(3)
+/* Instances differ in what they count, so a sum need not cover them all. */
+#define PCM_KIND_DIVERSE	BIT(4)
+
+/**
+ * struct pcm_kind_info - one row of the table of kinds
+ * @name: in instances' names and in --per; NULL for a number that is not in use
+ * @borrows_from: a mask of the kinds of parent whose counters it shows as well
+ * @flags: PCM_KIND_BOX and so on
+ * @order: the tools print instances from the lowest to the highest
+ */
+struct pcm_kind_info {
+	const char *name;
+	u32 borrows_from;
+	u8 flags;
+	u8 order;
 };
 
 extern const char *const pcm_group_names[PCM_NR_GROUPS];
-extern const char *const pcm_kind_names[PCM_NR_KINDS];
 extern const char *const pcm_status_names[PCM_NR_STATUSES];
-extern const struct pcm_quantity_info pcm_quantities[PCM_NR_BUILTIN];
+extern const struct pcm_kind_info pcm_kinds[PCM_MAX_KINDS];
+extern const struct pcm_quantity_info pcm_quantities[PCM_NR_QUANTITIES];
 
 /* How the members of an instance combine */
 enum pcm_formula {
@@ -43,14 +92,18 @@ enum pcm_formula {
 };
 
 /* An operand is a quantity, with these bits. A list ends with 0. */
-#define PCM_OPERAND_QUANTITY	0x0ff
-#define PCM_OPERAND_MINUS	0x100
-#define PCM_OPERAND_OPTIONAL	0x200	/* 0 on hardware that lacks it */
+#define PCM_OPERAND_QUANTITY	0x0fff
+#define PCM_OPERAND_MINUS	0x1000
+#define PCM_OPERAND_OPTIONAL	0x2000	/* 0 on hardware that lacks it */
 
 #define PCM_METRIC_CAPPED	BIT(0)	/* skew must not push it past 100 % */
 #define PCM_METRIC_ESTIMATE	BIT(1)	/* never better than an estimate */
 #define PCM_METRIC_SLOTS	BIT(2)	/* an estimate where threads share slots */
 #define PCM_METRIC_STEPPED	BIT(3)	/* an estimate over a short window */
+#define PCM_METRIC_HAS_RATE	BIT(4)	/* another metric gives it per second */
+
+#define PCM_METRIC_MAY_ESTIMATE \
+	(PCM_METRIC_ESTIMATE | PCM_METRIC_SLOTS | PCM_METRIC_STEPPED)
 
 /* Energy registers advance about once a millisecond. */
 #define PCM_STEPPED_WINDOW_NS	45000000
@@ -141,12 +194,12 @@ struct pcm_column {
  * @columns: its own counters
  * @window_ns: the measured time that the deltas in @columns cover
  * @incomplete: a mask of the kinds of which some below it are not sampled
- * @kind: &enum pcm_kind, below 32
+ * @kind: &enum pcm_kind, below PCM_MAX_KINDS
  * @nr_columns: entries in @columns
  * @first: set by pcm_node_index()
  *
  * The members of a metric are the topmost nodes, at or below the one asked
- * for, that have its operands. A CPU also has those of its core.
+ * for, that have its operands, or can borrow them.
  */
 struct pcm_node {
 	struct pcm_node *parent;
@@ -160,9 +213,24 @@ struct pcm_node {
 	u8 first[PCM_NR_QUANTITIES];
 };
 
+/* The node above whose counters @node shows too, as a CPU does its core's */
+static inline struct pcm_node *pcm_node_lender(const struct pcm_node *node)
+{
+	u32 kinds = pcm_kinds[node->kind].borrows_from;
+
+	return kinds && node->parent && kinds & BIT(node->parent->kind) ?
+	       node->parent : NULL;
+}
+
+/* A borrower's window is its own: another CPU may time the lender's. */
+static inline bool pcm_node_has_own_window(const struct pcm_node *node)
+{
+	return pcm_kinds[node->kind].borrows_from;
+}
+
 /**
  * struct pcm_result - the value of a metric
- * @value: in fixed point; print it with pcm_format()
+ * @value: in fixed point; PCM_FRACTION_BITS are after the point
  * @status: a bit for each status word that applies; 0 is "ok"
  * @known: false if there is no value, and @status says why
  */
@@ -172,20 +240,6 @@ struct pcm_result {
 	bool known;
 };
 
-/**
- * struct pcm_shortcut - where a node that is its own member keeps the operands
- * @metric: NULL if there is no shortcut
- * @denominator: the one such column, if the formula has it
- * @clock: likewise
- * @numerator: the first is added, and the rest subtracted; ends with NULL
- */
-struct pcm_shortcut {
-	const struct pcm_metric *metric;
-	const struct pcm_column *denominator;
-	const struct pcm_column *clock;
-	const struct pcm_column *numerator[6];
-};
-
 void pcm_node_index(struct pcm_node *node);
 void pcm_node_set_window(struct pcm_node *node, u64 window_ns);
 
@@ -193,11 +247,6 @@ bool pcm_metric_exists(const struct pcm_metric *metric,
 		       const struct pcm_node *node);
 bool pcm_metric_eval(const struct pcm_metric *metric,
 		     const struct pcm_node *node, struct pcm_result *result);
-void pcm_shortcut_find(struct pcm_shortcut *shortcut,
-		       const struct pcm_metric *metric,
-		       const struct pcm_node *node);
-bool pcm_shortcut_eval(const struct pcm_shortcut *shortcut,
-		       struct pcm_result *result);
 pcm_u128 pcm_metric_total(const struct pcm_metric *metric,
 			  const struct pcm_node *node);
 

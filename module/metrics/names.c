@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The words for the numbers of uapi/pcm.h. They are part of the interface. */
+/*
+ * What the numbers of uapi/pcm.h stand for: groups, kinds, statuses and
+ * quantities. The names are part of the interface.
+ */
 #include "metrics.h"
 
 const char *const pcm_group_names[PCM_NR_GROUPS] = {
@@ -18,16 +21,21 @@ const char *const pcm_group_names[PCM_NR_GROUPS] = {
 	[PCM_GROUP_L3_REQUESTS]		= "l3:requests",
 };
 
-const char *const pcm_kind_names[PCM_NR_KINDS] = {
-	[PCM_KIND_TOTAL]	= "total",
-	[PCM_KIND_SOCKET]	= "socket",
-	[PCM_KIND_CORE]		= "core",
-	[PCM_KIND_CPU]		= "cpu",
-	[PCM_KIND_CHANNEL]	= "channel",
-	[PCM_KIND_LINK]		= "link",
-	[PCM_KIND_SLICE]	= "slice",
-	[PCM_KIND_PMU]		= "pmu",
-	[PCM_KIND_DIE]		= "die",
+#define BOX	(PCM_KIND_BOX | PCM_KIND_ON_DIE)
+
+const struct pcm_kind_info pcm_kinds[PCM_MAX_KINDS] = {
+	[PCM_KIND_CPU]		= { "cpu", .order = 0, .flags = PCM_KIND_GLOBAL,
+				    .borrows_from = BIT(PCM_KIND_CORE) },
+	[PCM_KIND_CORE]		= { "core", .order = 1 },
+	[PCM_KIND_SLICE]	= { "slice", .order = 2, .flags = BOX },
+	[PCM_KIND_CHANNEL]	= { "channel", .order = 3, .flags = BOX },
+	[PCM_KIND_LINK]		= { "link", .order = 4, .flags = BOX },
+	[PCM_KIND_PMU]		= { "pmu", .order = 5,
+				    .flags = BOX | PCM_KIND_DIVERSE },
+	[PCM_KIND_DIE]		= { "die", .order = 6, .flags = PCM_KIND_ON_DIE },
+	[PCM_KIND_SOCKET]	= { "socket", .order = 7,
+				    .flags = PCM_KIND_GLOBAL | PCM_KIND_ESSENTIAL },
+	[PCM_KIND_TOTAL]	= { "total", .order = 8 },
 };
 
 const char *const pcm_status_names[PCM_NR_STATUSES] = {
@@ -41,7 +49,7 @@ const char *const pcm_status_names[PCM_NR_STATUSES] = {
 	[PCM_STATUS_IDLE]	= "idle",
 };
 
-const struct pcm_quantity_info pcm_quantities[PCM_NR_BUILTIN] = {
+const struct pcm_quantity_info pcm_quantities[PCM_NR_QUANTITIES] = {
 	[PCM_Q_NONE]			= { "", "" },
 	[PCM_Q_TSC]			= { "tsc", "ticks" },
 	[PCM_Q_CYCLES]			= { "cycles", "cycles" },
@@ -53,7 +61,8 @@ const struct pcm_quantity_info pcm_quantities[PCM_NR_BUILTIN] = {
 	[PCM_Q_L3_HITS]			= { "l3_hits", "events" },
 	[PCM_Q_L2_REQUESTS]		= { "l2_requests", "events" },
 	[PCM_Q_SMI]			= { "smi", "events" },
-	[PCM_Q_THERMAL_HEADROOM]	= { "thermal_headroom", "celsius" },
+	[PCM_Q_THERMAL_HEADROOM]	= { "thermal_headroom", "celsius",
+					    .gauge = true },
 	[PCM_Q_CORE_C3]			= { "core_c3", "ticks" },
 	[PCM_Q_CORE_C6]			= { "core_c6", "ticks" },
 	[PCM_Q_CORE_C7]			= { "core_c7", "ticks" },

@@ -34,7 +34,7 @@
 
 #define BYTES(group, kinds, name, what, ...)				\
 	{ ROW(group, kinds, name "_bytes", "bytes", what),		\
-	  COUNT(__VA_ARGS__) },						\
+	  COUNT(__VA_ARGS__), .flags = PCM_METRIC_HAS_RATE },		\
 	{ ROW(group, kinds, name "_bytes_per_sec", "bytes/s",		\
 	      what ", per second"),					\
 	  RATE(1, __VA_ARGS__) }
@@ -42,7 +42,8 @@
 #define ENERGY(kinds, name, what, quantity)				\
 	{ ROW(SOCKET, kinds, name "_joules", "joules",			\
 	      "Energy used by " what),					\
-	  COUNT(Q(quantity)), .decimals = 6 },				\
+	  COUNT(Q(quantity)), .decimals = 6,				\
+	  .flags = PCM_METRIC_HAS_RATE },				\
 	{ ROW(SOCKET, kinds, name "_watts", "watts", "Power of " what),	\
 	  RATE(1, Q(quantity)), .decimals = 3, .flags = PCM_METRIC_STEPPED }
 
@@ -235,6 +236,8 @@ const struct pcm_metric pcm_metrics[] = {
 };
 
 const unsigned int pcm_nr_metrics = ARRAY_SIZE(pcm_metrics);
+_Static_assert(ARRAY_SIZE(pcm_metrics) <= PCM_MAX_METRICS,
+	       "the tools size their arrays by PCM_MAX_METRICS");
 
 /* Makes the metric of a raw event. It is in no group, and keeps @name. */
 void pcm_event_metric(struct pcm_metric *metric, const char *name,

@@ -7,13 +7,18 @@
 
 #include <math.h>
 
+#include "number.h"
 #include "random.h"
+#include "shortcut.h"
 
 #define ROUNDS		200
 #define MAX_COLUMNS	8
 #define MS		1000000ULL
 #define SECOND		(1000 * MS)
 #define HOUR		(3600 * SECOND)
+
+/* The random trees draw on the quantities that most metrics use. */
+#define NR_DRAWN	(PCM_Q_SHARED_SLOTS + 1)
 
 #define real		long double
 
@@ -471,7 +476,7 @@ TEST(nonsense_is_harmless)
 {
 	for (int round = 0; round < 5 * ROUNDS; round++) {
 		struct pcm_node *total = TREE(), *node;
-		unsigned int first = random_between(0, PCM_NR_BUILTIN);
+		unsigned int first = random_between(0, NR_DRAWN);
 		const struct pcm_metric *each;
 		struct pcm_result result;
 
@@ -481,7 +486,7 @@ TEST(nonsense_is_harmless)
 					random_bits(64));
 			for (int j = 0; j < MAX_COLUMNS; j++)
 				add_column(node, j < 2 ? random_between(0, 300) :
-					   (first + j) % PCM_NR_BUILTIN,
+					   (first + j) % NR_DRAWN,
 					   random_bits(64),
 					   (s32)(u32)random_bits(32),
 					   (u32)random_bits(32) ?: 1);
@@ -500,7 +505,7 @@ static void add_random_columns(struct pcm_node *node, unsigned int first)
 {
 	for (int i = 0; i < MAX_COLUMNS; i++) {
 		unsigned int quantity = random_between(0, 7) ? first + i :
-					random_between(1, PCM_NR_BUILTIN - 1);
+					random_between(1, NR_DRAWN - 1);
 		struct pcm_column *column;
 
 		column = add_column(node, quantity,
@@ -514,7 +519,7 @@ static void add_random_columns(struct pcm_node *node, unsigned int first)
 
 TEST(a_shortcut_gives_what_the_full_way_does)
 {
-	unsigned int taken[256] = {};
+	unsigned int taken[PCM_MAX_METRICS] = {};
 	const struct pcm_metric *each;
 
 	for (int round = 0; round < 50 * ROUNDS; round++) {

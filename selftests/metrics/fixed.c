@@ -4,6 +4,7 @@
 
 #include <gmp.h>
 
+#include "number.h"
 #include "random.h"
 
 #define ROUNDS	100000

@@ -259,6 +259,23 @@ test_a_foreign_file_is_called_that() {
 	refused 1 "format 2.0.*use a newer" csv newer.pcm
 }
 
+# The interval is the 64 bits at byte 24 of the header.
+test_any_interval_above_zero_is_read() {
+	local interval
+
+	mkstream 2 >usual.pcm
+	csv usual.pcm >usual.csv
+	has usual.csv ,total,
+	for interval in '1@24:1 1@26:0' '1@24:20000 1@26:0' 1@30:65535; do
+		# shellcheck disable=SC2086 # it is one or two changes
+		mkstream 2 $interval >other.pcm
+		csv other.pcm | diff usual.csv -
+	done
+	mkstream 2 1@24:0 1@26:0 >bad.pcm
+	exits 1 csv bad.pcm
+	has err "corrupt at byte 0: an interval of 0"
+}
+
 test_corruption_is_found_and_named() {
 	local change message
 
@@ -271,7 +288,6 @@ test_corruption_is_found_and_named() {
 		7@2:4104 a record of 4104 bytes
 		7@2:44 a record of 44 bytes
 		3@2:8 too short
-		1@30:9 interval
 		2@14:256 over 255 counters
 		2@4:40000 over 32768 instances
 		2@4:1 out of order

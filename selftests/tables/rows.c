@@ -337,7 +337,7 @@ TEST(the_channels_and_links_of_a_box_are_alike)
 	for_each_row(row) {
 		for_each_box(box, row) {
 			struct selection terms = every_term(box->terms);
-			int balance[256][PCM_NR_BUILTIN] = {};
+			int balance[256][PCM_NR_QUANTITIES] = {};
 			unsigned int nr_parts = box->nr_parts ?: 1;
 
 			for_each_term(term, terms) {

@@ -112,7 +112,7 @@ static void list_boxes(GString *cell, const struct pcm_model *row)
 		g_string_append_printf(cell, "%s%s (%ss%s)",
 				       box->flags & PCM_BOX_FALLBACK ? " or " :
 				       cell->len ? ", " : "",
-				       box->pmu, pcm_kind_names[box->kind],
+				       box->pmu, pcm_kinds[box->kind].name,
 				       box->flags & PCM_BOX_ROTATED ? ", rotated" : "");
 	}
 }

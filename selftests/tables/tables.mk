@@ -9,6 +9,10 @@ $(OUT)/obj/module/%.o: $(TOP)/module/%.c tables/tables.mk
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(UBSAN) -MMD -MP -c -o $@ $<
 
+$(OUT)/obj/tools/%.o: $(TOP)/tools/%.c tables/tables.mk
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(UBSAN) -MMD -MP -c -o $@ $<
+
 $(OUT)/obj/tables/%.o: CFLAGS += -O1 $(GLIB)
 $(OUT)/obj/metrics/%.o: CFLAGS += -O1 $(UBSAN)
 
@@ -18,7 +22,8 @@ $(OUT)/tables/%: $(OUT)/obj/tables/%.o $(OUT)/obj/tables/walk.o \
 	@mkdir -p $(@D)
 	$(CC) $(UBSAN) -o $@ $^ -Wl,--as-needed -lglib-2.0 -ljson-c -lpfm
 
-$(OUT)/metrics/%: $(OUT)/obj/metrics/%.o $(call module_objects,metrics)
+$(OUT)/metrics/%: $(OUT)/obj/metrics/%.o $(call module_objects,metrics) \
+		  $(OUT)/obj/tools/lib/number.o $(OUT)/obj/tools/lib/shortcut.o
 	@mkdir -p $(@D)
 	$(CC) $(UBSAN) -o $@ $^ -Wl,--as-needed -lgmp -lm
 

@@ -46,10 +46,8 @@ static const char *take_header(struct pcm_stream *stream, const void *record)
 	clean_text(header->generation);
 	clean_text(header->kernel);
 	clean_text(header->version);
-	if (header->interval_ns < PCM_MIN_INTERVAL_NS ||
-	    header->interval_ns > PCM_MAX_INTERVAL_NS)
-		return "an interval outside 100 us to 1 h";
-	return NULL;
+	/* A later module may sample faster, or slower, than today's. */
+	return header->interval_ns ? NULL : "an interval of 0";
 }
 
 static const char *add_instance(struct pcm_stream *stream,
@@ -150,8 +148,7 @@ static const char *take_counter(struct pcm_stream *stream, const void *record)
 	};
 	if (!--stream->counters_due)
 		pcm_node_index(&instance->node);
-	if (counter.quantity >= PCM_Q_EVENT &&
-	    counter.quantity < PCM_NR_QUANTITIES)
+	if (pcm_quantity_is_event(counter.quantity))
 		return add_event(stream, &counter);
 	return NULL;
 }

@@ -75,8 +75,7 @@ static int add_instance(struct pcm_rows *rows, struct pcm_instance *instance)
 		    add_shortcuts(rows, row))
 			return -1;
 	}
-	if (instance->node.kind == PCM_KIND_CPU &&
-	    instance->parent->node.kind == PCM_KIND_CORE &&
+	if (pcm_node_lender(&instance->node) &&
 	    add_share(instance->row, instance->parent))
 		return -1;
 	for (above = instance; above; above = above->parent)
@@ -87,15 +86,10 @@ static int add_instance(struct pcm_rows *rows, struct pcm_instance *instance)
 
 static int compare_rows(const void *left, const void *right)
 {
-	static const u8 rank[PCM_NR_KINDS] = {
-		[PCM_KIND_CPU] = 0, [PCM_KIND_CORE] = 1, [PCM_KIND_SLICE] = 2,
-		[PCM_KIND_CHANNEL] = 3, [PCM_KIND_LINK] = 4, [PCM_KIND_PMU] = 5,
-		[PCM_KIND_DIE] = 6, [PCM_KIND_SOCKET] = 7, [PCM_KIND_TOTAL] = 8,
-	};
 	const struct pcm_instance *a = (*(struct pcm_row **)left)->instance;
 	const struct pcm_instance *b = (*(struct pcm_row **)right)->instance;
 
-	return rank[a->node.kind] - rank[b->node.kind] ?:
+	return pcm_kinds[a->node.kind].order - pcm_kinds[b->node.kind].order ?:
 	       strverscmp(a->about.name, b->about.name);
 }
 
@@ -211,7 +205,7 @@ static void load_share(const struct pcm_share *share)
 static bool has_values(const struct pcm_share *share)
 {
 	for (unsigned int i = 0; i < share->member->node.nr_columns; i++)
-		if (share->status[i] <= PCM_STATUS_ESTIMATED)
+		if (pcm_status_has_value(share->status[i]))
 			return true;
 	return false;
 }
@@ -237,7 +231,6 @@ static bool set_mean_window(struct pcm_row *row, bool only_with_values)
 	return true;
 }
 
-/* A CPU's counts are over its own window; a sibling may time its core's. */
 static void load_row(struct pcm_row *row)
 {
 	const struct pcm_instance *instance = row->instance;
@@ -248,7 +241,7 @@ static void load_row(struct pcm_row *row)
 		share->nr_samples = 0;
 	}
 	row->nr_arrived = 0;
-	if (instance->node.kind == PCM_KIND_CPU && instance->node.nr_columns) {
+	if (pcm_node_has_own_window(&instance->node) && instance->node.nr_columns) {
 		row->window_ns = instance->node.window_ns;
 		row->end_ns = instance->end_ns;
 	} else if (!set_mean_window(row, true)) {
@@ -342,13 +335,17 @@ unsigned int pcm_rows_take(struct pcm_rows *rows, bool last)
 			continue;
 		row->period = period;
 		row->taken = take_row(rows, row);
-		if (!complete && row->instance->node.kind != PCM_KIND_CPU)
+		if (!complete && !pcm_node_has_own_window(&row->instance->node))
 			mark_counts_partial(rows, row);
 		nr_taken += row->taken;
 	}
 	return nr_taken;
 }
 
+/*
+ * The stream must still exist. Rows can then be built on it again, with other
+ * metrics or kinds; they start at the next sample.
+ */
 void pcm_rows_free(struct pcm_rows *rows)
 {
 	struct pcm_share *share;
@@ -357,10 +354,15 @@ void pcm_rows_free(struct pcm_rows *rows)
 	pcm_for_each_row(row, rows) {
 		while ((share = row->shares)) {
 			row->shares = share->next_of_row;
+			share->member->shares = NULL;
 			free(share);
 		}
+		row->instance->row = NULL;
 		free(row->shortcuts);
 		free(row);
 	}
 	free(rows->rows);
+	rows->rows = NULL;
+	rows->nr_rows = 0;
+	rows->nr_seen = 0;
 }

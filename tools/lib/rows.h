@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Turns samples into rows. The members of an instance's row are the instances
- * with counters at or below it, and a CPU's core. Any of them may skip a tick,
- * so a row is complete only at ticks that all of them sampled, and it covers
- * everything since it was last taken.
+ * with counters at or below it, and the one that it borrows from. Any of them
+ * may skip a tick, so a row is complete only at ticks that all of them sampled,
+ * and it covers everything since it was last taken.
  */
 #ifndef PCM_ROWS_H
 #define PCM_ROWS_H
 
+#include "shortcut.h"
 #include "stream.h"
 
 /**

@@ -10,7 +10,7 @@
 
 #define PCM_MAX_DEPTH		8	/* of the tree */
 #define PCM_MAX_MISSING		1024	/* records */
-#define PCM_KIND_UNKNOWN	31
+#define PCM_KIND_UNKNOWN	(PCM_MAX_KINDS - 1)
 
 /**
  * struct pcm_instance - an instance of the stream

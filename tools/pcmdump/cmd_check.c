@@ -47,7 +47,7 @@ static pcm_printf(2, 3) void say(const char *label, const char *format, ...)
 static void print_machine(const struct pcm_stream *stream)
 {
 	const struct pcm_header_record *header = &stream->header;
-	unsigned int counts[PCM_KIND_UNKNOWN + 1] = {}, i;
+	unsigned int counts[PCM_MAX_KINDS] = {}, i;
 	struct pcm_error line = {};
 
 	say("CPU", "%s", header->brand + strspn(header->brand, " "));
@@ -58,11 +58,11 @@ static void print_machine(const struct pcm_stream *stream)
 
 	for (i = 0; i < stream->nr_instances; i++)
 		counts[stream->instances[i]->node.kind]++;
-	for (i = PCM_KIND_SOCKET; i < PCM_NR_KINDS; i++)
-		if (counts[i])
+	for (i = 0; i < PCM_NR_KINDS; i++)
+		if (counts[i] && i != PCM_KIND_TOTAL)
 			pcm_set_error(&line, "%s%s%u %s%s", line.text,
 				      *line.text ? ", " : "", counts[i],
-				      pcm_kind_names[i],
+				      pcm_kinds[i].name,
 				      counts[i] == 1 ? "" : "s");
 	say("topology", "%s", line.text);
 	say("module", "pcm %s on Linux %s%s", header->version, header->kernel,

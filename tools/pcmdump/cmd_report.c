@@ -41,8 +41,8 @@ int cmd_report(struct options *options)
 	if (options->interval_ns &&
 	    options->interval_ns < stream->header.interval_ns)
 		errx(EXIT_USAGE,
-		     "--interval: %s was recorded every %lluus; windows can be merged but not split",
-		     name, stream->header.interval_ns / 1000);
+		     "--interval: %s was recorded every %.10gus; windows can be merged but not split",
+		     name, (double)stream->header.interval_ns / 1000);
 	if (options->interval_ns)
 		options->duration_ns = roundup(options->duration_ns,
 					       options->interval_ns);

@@ -122,17 +122,6 @@ static bool choose_named(struct printer *printer)
 	return any;
 }
 
-/* In the table of metrics, an amount comes just before its rate. */
-static bool is_also_a_rate(const struct pcm_metric *metric)
-{
-	const struct pcm_metric *next = metric + 1;
-
-	return metric->formula == PCM_SUM &&
-	       next < pcm_metrics + pcm_nr_metrics &&
-	       next->formula == PCM_RATE &&
-	       next->numerator[0] == metric->numerator[0];
-}
-
 static bool choose_defaults(struct printer *printer)
 {
 	const struct options *options = printer->options;
@@ -152,7 +141,7 @@ static bool choose_defaults(struct printer *printer)
 
 	pcm_for_each_metric(metric)
 		if (groups & BIT_ULL(metric->group) &&
-		    !(terse && is_also_a_rate(metric)) &&
+		    !(terse && metric->flags & PCM_METRIC_HAS_RATE) &&
 		    exists_on_a_row(rows, metric))
 			rows->metrics[rows->nr_metrics++] = metric;
 	for (i = 0; i < PCM_MAX_EVENTS; i++)

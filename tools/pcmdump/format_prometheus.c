@@ -41,7 +41,7 @@ static void print_series(FILE *file, const char *name, const struct pcm_row *row
 {
 	const struct pcm_instance *instance = row->instance;
 	const struct pcm_instance_record *about = &instance->about;
-	const char *kind = pcm_kind_names[about->kind];
+	const char *kind = pcm_kinds[about->kind].name;
 
 	fprintf(file, "pcm_%s{kind=\"%s\"", name, kind);
 	if (about->kind == PCM_KIND_TOTAL)

@@ -190,7 +190,8 @@ int parse_kinds(char *text, u32 *kinds, struct pcm_error *error)
 
 	if (check_list(text, error))
 		return -1;
-	memcpy(choices, pcm_kind_names, sizeof(pcm_kind_names));
+	for (kind = 0; kind < PCM_NR_KINDS; kind++)
+		choices[kind] = pcm_kinds[kind].name;
 	while ((word = next_word(&text))) {
 		kind = parse_choice(word, "kind of instance", choices,
 				    ARRAY_SIZE(choices), error);

@@ -9,7 +9,7 @@
 #include "error.h"
 #include "metrics.h"
 
-#define MAX_SHOWN	256	/* more than there are metrics and events */
+#define MAX_SHOWN	(PCM_MAX_METRICS + PCM_MAX_EVENTS)
 #define METRIC_NAME_MAX	48
 
 struct metric_names {

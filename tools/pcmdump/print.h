@@ -3,6 +3,7 @@
 #ifndef PCMDUMP_PRINT_H
 #define PCMDUMP_PRINT_H
 
+#include "number.h"
 #include "output.h"
 #include "pcmdump.h"
 #include "rows.h"

@@ -3,7 +3,7 @@
  * Prints fixed-point numbers. pcmdump spends much of its time here, so digits
  * come three at a time from a table.
  */
-#include "fixed.h"
+#include "number.h"
 
 #define BILLION		1000000000U
 

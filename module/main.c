@@ -5,15 +5,15 @@
 #include <linux/module.h>
 #include <linux/user_namespace.h>
 
-#include "access.h"
-#include "chardev.h"
-#include "debugfs.h"
-#include "instance.h"
-#include "machine.h"
-#include "monitor.h"
-#include "pmu.h"
-#include "repair.h"
-#include "tick.h"
+#include "base/access.h"
+#include "dev/chardev.h"
+#include "debugfs/debugfs.h"
+#include "hw/topology.h"
+#include "hw/machine.h"
+#include "sysfs/sysfs.h"
+#include "hw/pmu.h"
+#include "sampler/recovery.h"
+#include "engine/timer.h"
 
 kgid_t pcm_reader_gid = INVALID_GID;
 

@@ -9,9 +9,9 @@ set -o pipefail
 
 # The settings and parameters that the module declares, and its files' names
 attributes() {
-	sed -n 's/^SETTING(\([a-z_]*\),.*/\1/p' module/params.c
-	sed -n 's/^module_param(\([a-z_]*\),.*/\1/p' module/*.c
-	grep -o 'visit(dir, "[a-z_]*"' module/sysfs.c | cut -d'"' -f2
+	sed -n 's/^SETTING(\([a-z_]*\),.*/\1/p' module/sysfs/params.c
+	sed -n 's/^module_param(\([a-z_]*\),.*/\1/p' module/*.c module/*/*.c
+	grep -o 'visit(dir, "[a-z_]*"' module/sysfs/files.c | cut -d'"' -f2
 	printf '%s\n' 'event_<name>' 'event_<name>_total'
 	selftests/tables/host.sh metrics/files
 }

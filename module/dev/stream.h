@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PCM_STREAM_H
+#define PCM_STREAM_H
+
+#include <linux/sizes.h>
+
+#include "sampler/tree.h"
+
+#define PCM_STREAM_BUFFER	(SZ_64K - SZ_1K)
+
+enum pcm_phase {
+	PCM_PHASE_HEADER,
+	PCM_PHASE_INSTANCES,
+	PCM_PHASE_MISSING,
+	PCM_PHASE_BETWEEN_TICKS,
+	PCM_PHASE_SAMPLES,
+	PCM_PHASE_CLOSING,
+	PCM_PHASE_ENDED,
+};
+
+/**
+ * struct pcm_stream - turns a sampler's snapshots into records, tick by tick
+ * @sampler: outlives the stream
+ * @view: tells what is missing; NULL once the header is out
+ * @cursor: the tap that the phase takes next; NULL after the last
+ * @phase: &enum pcm_phase
+ * @metric: the metric that PCM_PHASE_MISSING takes next
+ * @generation: the sampler's when its instances were last given
+ * @nr_instances: given so far
+ * @tick_bytes: the records of a tick that all of those have sampled
+ * @batch: ticks are given in whole batches of this many
+ * @tick: the one being given, or the last
+ * @limit: every snapshot up to this tick has been taken
+ * @cost_ns: summed over the taps of @tick so far
+ * @start: of the records in @buffer that have not been read
+ * @end: of those records
+ * @buffer: whole records
+ */
+struct pcm_stream {
+	struct pcm_sampler *sampler;
+	struct pcm_view *view;
+	struct pcm_tap *cursor;
+	enum pcm_phase phase;
+	unsigned int metric;
+	unsigned int generation;
+	unsigned int nr_instances;
+	unsigned int tick_bytes;
+	unsigned int batch;
+	s64 tick;
+	s64 limit;
+	u64 cost_ns;
+	size_t start;
+	size_t end;
+	u8 buffer[PCM_STREAM_BUFFER] __aligned(8);
+};
+
+/* Appends room that the caller fills in, to the last byte. */
+static inline void *pcm_stream_reserve(struct pcm_stream *stream, size_t size)
+{
+	void *room = stream->buffer + stream->end;
+
+	stream->end += size;
+	return room;
+}
+
+/* The same for one record, whose head is set. */
+static inline void *pcm_stream_add(struct pcm_stream *stream, u16 type,
+				   size_t size, u32 instance)
+{
+	struct pcm_record *record = pcm_stream_reserve(stream, size);
+
+	*record = (struct pcm_record){ type, size, instance };
+	return record;
+}
+
+/* stream.c; the caller keeps others away from the stream */
+struct pcm_stream *pcm_stream_create(struct pcm_sampler *sampler, u32 batch_us);
+void pcm_stream_free(struct pcm_stream *stream);
+bool pcm_stream_fill(struct pcm_stream *stream);
+u64 pcm_stream_wake_ns(const struct pcm_stream *stream);
+
+/* samples.c */
+void pcm_samples_put(struct pcm_stream *stream, struct pcm_tap *tap);
+void pcm_samples_put_closing(struct pcm_stream *stream, struct pcm_tap *tap);
+unsigned int pcm_samples_run_length(const struct pcm_stream *stream,
+				    const struct pcm_tap *tap,
+				    unsigned int most);
+void pcm_samples_put_run(struct pcm_tap *tap, unsigned int length, void *at,
+			 size_t stride);
+
+/* describe.c */
+void pcm_describe_machine(struct pcm_stream *stream);
+void pcm_describe_instance(struct pcm_stream *stream, struct pcm_tap *tap);
+void pcm_describe_counters(struct pcm_stream *stream,
+			   const struct pcm_tap *tap);
+void pcm_describe_missing(struct pcm_stream *stream,
+			  const struct pcm_metric *metric);
+
+#endif /* PCM_STREAM_H */

@@ -1,14 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * pcm_mutex covers samplers, taps, units, counters, instances and the list of
- * PMUs. The timer does without it: whatever it uses is changed only on its own
- * CPU with interrupts off, through pcm_unit_call().
+ * Locks, from the outermost to the innermost:
  *
- * The order is monitor_lock, then the sysfs lock or a stream's, then the CPU
- * hotplug lock, then pcm_mutex.
+ *  1. the worker's list of jobs, which is held while they run
+ *  2. the sysfs settings
+ *  3. the values that sysfs shows, or the stream of one open file
+ *  4. the CPU hotplug lock
+ *  5. pcm_mutex
+ *  6. the scan of perf's PMUs
+ *
+ * pcm_mutex covers every change to samplers, counter sets, counters, instances
+ * and the list of PMUs. No counter set loses its CPU without it, so the hotplug
+ * lock is needed only to choose a CPU or to look at the topology. Neither is
+ * held while waiting for a timer: a slow box would then stall hotplug.
+ *
+ * Two kinds of code do without pcm_mutex:
+ *
+ *  - The timer. What it uses is changed on its own CPU with interrupts off, by
+ *    pcm_counter_set_call(), or while it is not on the timer's lists. The one
+ *    exception is a counter's event, which is published by a store-release.
+ *  - A sampler's consumer. It walks the list of targets, which only grows, and
+ *    reads their rings, each of which has one writer and one reader.
  */
-#ifndef PCM_LOCK_H
-#define PCM_LOCK_H
+#ifndef PCM_BASE_LOCK_H
+#define PCM_BASE_LOCK_H
 
 #include <linux/cpu.h>
 #include <linux/mutex.h>
@@ -27,4 +42,4 @@ static inline void pcm_unlock(void)
 	cpus_read_unlock();
 }
 
-#endif /* PCM_LOCK_H */
+#endif /* PCM_BASE_LOCK_H */

@@ -2,7 +2,7 @@
 #ifndef PCM_DEBUGFS_H
 #define PCM_DEBUGFS_H
 
-void pcm_debugfs_init(void);
+int pcm_debugfs_init(void);
 void pcm_debugfs_exit(void);
 
 #endif /* PCM_DEBUGFS_H */

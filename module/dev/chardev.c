@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* /dev/pcm: a sampler and its stream for each open file. */
 #include <linux/capability.h>
-#include <linux/cred.h>
+#include <linux/miscdevice.h>
 #include <linux/module.h>
 #include <linux/poll.h>
 #include <linux/sched/signal.h>
@@ -9,12 +9,11 @@
 #include <linux/uaccess.h>
 
 #include "base/access.h"
-#include "dev/chardev.h"
 #include "compat/compat.h"
+#include "dev/chardev.h"
 #include "dev/config.h"
-#include "base/lock.h"
-#include "sysfs/sysfs.h"
 #include "dev/stream.h"
+#include "sampler/defaults.h"
 
 /**
  * struct pcm_reader - an open file
@@ -43,20 +42,14 @@ static enum hrtimer_restart wake_reader(struct hrtimer *timer)
 	return HRTIMER_NORESTART;
 }
 
-/* devtmpfs cannot give the node a group, so with reader_gid it is 0644. */
-static bool may_open(void)
-{
-	return !gid_valid(pcm_reader_gid) || in_group_p(pcm_reader_gid) ||
-	       uid_eq(current_fsuid(), GLOBAL_ROOT_UID) || perfmon_capable();
-}
-
 static int pcm_open(struct inode *inode, struct file *file)
 {
 	struct pcm_reader *reader;
 
-	if (!may_open())
+	if (!pcm_may_open_device())
 		return -EACCES;
-	if (!pcm_monitor_is_up())
+	/* Until there are defaults, loading may still fail and free our code. */
+	if (!pcm_defaults_exist())
 		return -ENODEV;
 
 	reader = kzalloc(sizeof(*reader), GFP_KERNEL_ACCOUNT);
@@ -90,25 +83,19 @@ static int start(struct pcm_reader *reader, const struct pcm_config *config,
 {
 	bool capable = reader->opener_capable && perfmon_capable();
 	struct pcm_sampler *sampler;
-	int err;
 
 	if (reader->stream)
 		return pcm_refuse(error, -EALREADY,
 				  "this file's sampler has been started already");
-	sampler = pcm_sampler_alloc(capable ? PCM_ROLE_DEVICE :
-					      PCM_ROLE_RESTRICTED);
-	if (!sampler)
-		return -ENOMEM;
-	sampler->wait = &reader->wait;
-
-	err = pcm_start_configured(sampler, config, error);
-	if (!err) {
-		reader->stream = pcm_stream_create(sampler, config->batch_us);
-		err = reader->stream ? 0 : -ENOMEM;
-	}
-	if (err)
+	sampler = pcm_start_configured(config, capable, &reader->wait, error);
+	if (IS_ERR(sampler))
+		return PTR_ERR(sampler);
+	reader->stream = pcm_stream_create(sampler, config->batch_us);
+	if (!reader->stream) {
 		pcm_sampler_free(sampler);
-	return err;
+		return -ENOMEM;
+	}
+	return 0;
 }
 
 static bool has_ended(const struct pcm_stream *stream)
@@ -121,7 +108,7 @@ static bool is_readable(struct pcm_reader *reader)
 {
 	struct pcm_stream *stream = reader->stream;
 
-	if (pcm_stream_fill(stream) || has_ended(stream))
+	if (pcm_stream_fill(stream) || has_ended(stream) || stream->error)
 		return true;
 	if (!hrtimer_is_queued(&reader->timer))
 		hrtimer_start(&reader->timer, pcm_stream_wake_ns(stream),
@@ -154,7 +141,7 @@ static ssize_t copy_records(struct pcm_reader *reader, char __user *buf,
 
 	while (is_readable(reader)) {
 		if (stream->start == stream->end)
-			return done;
+			return done ?: stream->error;
 		length = whole_records(stream, count - done);
 		if (!length)
 			return done ?: -EINVAL;
@@ -171,14 +158,14 @@ static ssize_t copy_records(struct pcm_reader *reader, char __user *buf,
 static ssize_t try_read(struct pcm_reader *reader, char __user *buf,
 			size_t count)
 {
-	static const struct pcm_config sysfs_settings;
+	static const struct pcm_config all_defaults;
 	struct pcm_error unused;
 	ssize_t ret = 0;
 
 	if (mutex_lock_interruptible(&reader->lock))
 		return -ERESTARTSYS;
 	if (!reader->stream)
-		ret = start(reader, &sysfs_settings, &unused);
+		ret = start(reader, &all_defaults, &unused);
 	if (!ret)
 		ret = copy_records(reader, buf, count);
 	mutex_unlock(&reader->lock);
@@ -199,7 +186,7 @@ static ssize_t pcm_read(struct file *file, char __user *buf, size_t count,
 		ret = try_read(reader, buf, count);
 		if (ret != -EAGAIN || file->f_flags & O_NONBLOCK)
 			return ret;
-		/* Only a started stream says -EAGAIN, and it stays started. */
+		/* After -EAGAIN there is a stream, and it stays until release. */
 		if (wait_event_interruptible(reader->wait,
 					     atomic_read(&reader->wakeups) != seen ||
 					     pcm_sampler_stopped(reader->stream->sampler)))
@@ -243,9 +230,7 @@ static int ioctl_stop(struct pcm_reader *reader)
 {
 	if (!reader->stream)
 		return -EINVAL;
-	pcm_lock();
 	pcm_sampler_stop(reader->stream->sampler);
-	pcm_unlock();
 	return 0;
 }
 
@@ -265,7 +250,7 @@ static long pcm_ioctl(struct file *file, unsigned int command,
 	return err;
 }
 
-const struct file_operations pcm_fops = {
+static const struct file_operations fops = {
 	.owner = THIS_MODULE,
 	.open = pcm_open,
 	.release = pcm_release,
@@ -274,3 +259,28 @@ const struct file_operations pcm_fops = {
 	.unlocked_ioctl = pcm_ioctl,
 	.compat_ioctl = compat_ptr_ioctl,
 };
+
+static struct miscdevice device = {
+	.minor = MISC_DYNAMIC_MINOR,
+	.name = KBUILD_MODNAME,
+	.fops = &fops,
+};
+
+/* @groups are put in the device's directory before udev hears of it. */
+int pcm_device_init(const struct attribute_group **groups)
+{
+	device.groups = groups;
+	/* With a group, pcm_may_open_device() decides in place of the mode. */
+	device.mode = gid_valid(pcm_reader_gid) ? 0644 : 0600;
+	return misc_register(&device);
+}
+
+void pcm_device_exit(void)
+{
+	misc_deregister(&device);
+}
+
+struct kobject *pcm_device_directory(void)
+{
+	return &device.this_device->kobj;
+}

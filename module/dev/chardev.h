@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PCM_CHARDEV_H
-#define PCM_CHARDEV_H
+#ifndef PCM_DEV_CHARDEV_H
+#define PCM_DEV_CHARDEV_H
 
-#include <linux/fs.h>
+struct attribute_group;
+struct kobject;
 
-extern const struct file_operations pcm_fops;
+int pcm_device_init(const struct attribute_group **groups);
+void pcm_device_exit(void);
+struct kobject *pcm_device_directory(void);
 
-#endif /* PCM_CHARDEV_H */
+#endif /* PCM_DEV_CHARDEV_H */

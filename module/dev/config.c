@@ -1,13 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Starts a device sampler from a &struct pcm_config that user space gave. */
 #include <linux/bitmap.h>
+#include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 #include <linux/uaccess.h>
 
-#include "dev/config.h"
 #include "base/lock.h"
-#include "sysfs/sysfs.h"
+#include "dev/config.h"
+#include "sampler/defaults.h"
+#include "sampler/quota.h"
+
+static const struct pcm_quota all_readers = {
+	.qualifier = "",
+	.max_ring_bytes = PCM_MAX_RING_BYTES,
+	.max_samplers = PCM_MAX_SAMPLERS,
+};
+
+/* Readers without CAP_PERFMON cannot shut out those with it. */
+static const struct pcm_quota restricted_readers = {
+	.parent = &all_readers,
+	.qualifier = " without CAP_PERFMON",
+	.max_ring_bytes = PCM_MAX_RING_BYTES / 2,
+	.max_samplers = PCM_MAX_SAMPLERS / 2,
+};
+
+static const struct pcm_policy full_policy = {
+	.quota = &all_readers,
+	.weight = 1,
+	.may_claim = true,
+};
+
+/* It learns nothing that sysfs does not show, not even by when it starts. */
+static const struct pcm_policy restricted_policy = {
+	.quota = &restricted_readers,
+	.weight = 1,
+	.within_defaults = true,
+	.on_grid_only = true,
+};
 
 static int copy_cpus(struct cpumask *cpus, const struct pcm_config *config,
 		     struct pcm_error *error)
@@ -24,7 +54,7 @@ static int copy_cpus(struct cpumask *cpus, const struct pcm_config *config,
 	if (!bits)
 		return -ENOMEM;
 
-	/* On x86 an array of bytes is a bitmap. */
+	/* On a little-endian machine, an array of bytes is a bitmap. */
 	if (copy_from_user(bits, u64_to_user_ptr(config->cpus),
 			   config->cpus_size))
 		err = pcm_refuse(error, -EFAULT, "bad address of the CPU bitmap");
@@ -63,22 +93,21 @@ static int copy_settings(struct pcm_settings *settings,
 
 static void take_defaults(struct pcm_settings *settings,
 			  const struct pcm_config *config,
-			  const struct pcm_settings *sysfs)
+			  const struct pcm_settings *defaults)
 {
 	if (!config->interval_ns)
-		settings->interval_ns = sysfs->interval_ns;
+		settings->interval_ns = defaults->interval_ns;
 	if (!config->cpus_size)
-		cpumask_copy(&settings->cpus, &sysfs->cpus);
+		cpumask_copy(&settings->cpus, &defaults->cpus);
 	if (!config->groups && !config->nr_events) {
-		settings->groups = sysfs->groups;
-		settings->nr_events = sysfs->nr_events;
-		memcpy(settings->events, sysfs->events, sizeof(sysfs->events));
+		settings->groups = defaults->groups;
+		settings->nr_events = defaults->nr_events;
+		memcpy(settings->events, defaults->events, sizeof(defaults->events));
 	}
 }
 
-int pcm_start_configured(struct pcm_sampler *sampler,
-			 const struct pcm_config *config,
-			 struct pcm_error *error)
+static int start(struct pcm_sampler *sampler, const struct pcm_config *config,
+		 struct pcm_error *error)
 {
 	struct pcm_settings *settings = &sampler->settings;
 	int err;
@@ -89,12 +118,44 @@ int pcm_start_configured(struct pcm_sampler *sampler,
 	sampler->ring_ticks = config->ring_ticks;
 
 	pcm_lock();
-	take_defaults(settings, config, pcm_monitor_settings());
+	take_defaults(settings, config, pcm_defaults());
 	err = pcm_settings_check(settings, error);
-	if (!err && sampler->role == PCM_ROLE_RESTRICTED)
-		err = pcm_settings_cover(pcm_monitor_settings(), settings, error);
+	if (!err && sampler->policy->within_defaults)
+		err = pcm_defaults_cover(settings, error);
 	if (!err)
 		err = pcm_sampler_start(sampler, error);
 	pcm_unlock();
 	return err;
+}
+
+/**
+ * pcm_start_configured() - start a sampler for the current process
+ * @config: as user space gave it
+ * @capable: the process may have all that it asks for
+ * @wait: is woken when the sampler stops
+ * @error: why it was refused
+ *
+ * Return: the sampler, or an error.
+ */
+struct pcm_sampler *pcm_start_configured(const struct pcm_config *config,
+					 bool capable, wait_queue_head_t *wait,
+					 struct pcm_error *error)
+{
+	struct pcm_sampler *sampler;
+	int err;
+
+	sampler = pcm_sampler_alloc(capable ? &full_policy : &restricted_policy);
+	if (!sampler)
+		return ERR_PTR(-ENOMEM);
+	sampler->wait = wait;
+	scnprintf(sampler->owner, sizeof(sampler->owner), "pid %d",
+		  task_tgid_nr(current));
+
+	err = start(sampler, config, error);
+	if (err) {
+		pcm_sampler_free(sampler);
+		return ERR_PTR(err);
+	}
+	pcm_sampler_await_snapshots(sampler);
+	return sampler;
 }

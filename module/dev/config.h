@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PCM_CONFIG_H
-#define PCM_CONFIG_H
+#ifndef PCM_DEV_CONFIG_H
+#define PCM_DEV_CONFIG_H
 
 #include "sampler/sampler.h"
 
-int pcm_start_configured(struct pcm_sampler *sampler,
-			 const struct pcm_config *config,
-			 struct pcm_error *error);
+struct pcm_sampler *pcm_start_configured(const struct pcm_config *config,
+					 bool capable, wait_queue_head_t *wait,
+					 struct pcm_error *error);
 
-#endif /* PCM_CONFIG_H */
+#endif /* PCM_DEV_CONFIG_H */

@@ -2,12 +2,9 @@
 /* The records by which a stream describes itself. */
 #include <linux/string.h>
 #include <linux/utsname.h>
-#include <asm/tsc.h>
 
-#include "compat/compat.h"
-#include "hw/topology.h"
-#include "hw/machine.h"
 #include "dev/stream.h"
+#include "hw/machine.h"
 
 #define PUT_STRING(field, text)	strscpy(field, text, sizeof(field))
 
@@ -27,57 +24,51 @@ void pcm_describe_machine(struct pcm_stream *stream)
 	PUT_STRING(header->magic, PCM_MAGIC);
 	header->major = PCM_FORMAT_MAJOR;
 	header->minor = PCM_FORMAT_MINOR;
-	if (sampler->role == PCM_ROLE_RESTRICTED)
+	if (sampler->policy->within_defaults)
 		header->flags |= PCM_HEADER_RESTRICTED;
-	if (pcm_is_virtual())
-		header->flags |= PCM_HEADER_HYPERVISOR;
 	header->interval_ns = sampler->settings.interval_ns;
 	header->groups = sampler->settings.groups;
 	header->monotonic_ns = sampler->start_ns;
 	header->realtime_ns = sampler->start_real_ns;
-	header->tsc_khz = tsc_khz;
-	header->family = boot_cpu_data.x86;
-	header->model = boot_cpu_data.x86_model;
-	header->stepping = boot_cpu_data.x86_stepping;
-	PUT_STRING(header->vendor, boot_cpu_data.x86_vendor_id);
-	PUT_STRING(header->brand, boot_cpu_data.x86_model_id);
-	PUT_STRING(header->generation, pcm_model->name ?: "");
+	pcm_machine_describe(header);
 	PUT_STRING(header->kernel, init_utsname()->release);
 	PUT_STRING(header->version, PCM_VERSION);
 }
 
-void pcm_describe_instance(struct pcm_stream *stream, struct pcm_tap *tap)
+void pcm_describe_instance(struct pcm_stream *stream, struct pcm_cursor *cursor)
 {
-	const struct pcm_instance *instance = tap->instance;
+	const struct pcm_target *target = cursor->target;
+	const struct pcm_instance *instance = target->instance;
 	struct pcm_instance_record *record;
 
-	tap->announced = READ_ONCE(tap->incomplete);
+	cursor->announced = READ_ONCE(target->incomplete);
 
 	record = add_zeroed(stream, PCM_RECORD_INSTANCE, sizeof(*record),
-			    tap->id);
-	record->parent = tap->parent ? tap->parent->id : 0;
+			    target->id);
+	record->parent = target->parent ? target->parent->id : 0;
 	record->kind = instance->kind;
-	record->nr_counters = tap->nr_columns;
+	record->nr_counters = target->sub.nr_counters;
 	record->socket = instance->domain ? instance->domain->package->id : 0;
 	record->die = pcm_instance_die(instance);
 	record->index = instance->index;
-	record->incomplete = tap->announced;
+	record->incomplete = cursor->announced;
 	PUT_STRING(record->name, instance->name);
 	PUT_STRING(record->pmu, instance->pmu);
 }
 
-void pcm_describe_counters(struct pcm_stream *stream, const struct pcm_tap *tap)
+void pcm_describe_counters(struct pcm_stream *stream,
+			   const struct pcm_target *target)
 {
 	const struct pcm_event *events = stream->sampler->settings.events;
 	struct pcm_counter_record *record;
 	unsigned int i;
 
-	for (i = 0; i < tap->nr_columns; i++) {
-		const struct pcm_tap_column *column = &tap->columns[i];
+	for (i = 0; i < target->sub.nr_counters; i++) {
+		const struct pcm_target_column *column = &target->columns[i];
 		unsigned int quantity = column->quantity;
 
 		record = add_zeroed(stream, PCM_RECORD_COUNTER, sizeof(*record),
-				    tap->id);
+				    target->id);
 		record->index = i;
 		record->quantity = quantity;
 		record->flags = pcm_quantities[quantity].gauge ? PCM_COUNTER_GAUGE : 0;
@@ -100,7 +91,7 @@ void pcm_describe_counters(struct pcm_stream *stream, const struct pcm_tap *tap)
 void pcm_describe_missing(struct pcm_stream *stream,
 			  const struct pcm_metric *metric)
 {
-	int reason = pcm_view_missing(stream->view, metric);
+	int reason = pcm_tree_missing(stream->tree, metric);
 	struct pcm_missing_record *record;
 
 	if (reason < 0)

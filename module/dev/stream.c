@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Merges the rings of a sampler's taps into one stream, in order of ticks. Each
- * tap says which tick it will sample next, so all before the least are complete.
+ * Merges the rings of a sampler's targets into one stream, in order of ticks.
+ * Each says which tick it will sample next, so every tick before the earliest
+ * of those is complete.
  */
 #include <linux/ktime.h>
 #include <linux/mm.h>
@@ -25,30 +26,37 @@ static bool has_room(const struct pcm_stream *stream)
 	return stream->end + MAX_STEP <= PCM_STREAM_BUFFER;
 }
 
+#define for_each_cursor(cursor, stream) \
+	list_for_each_entry(cursor, &(stream)->cursors, node)
+
+/* Begins a phase that goes through the cursors. */
 static void rewind(struct pcm_stream *stream, enum pcm_phase phase)
 {
 	stream->phase = phase;
 	stream->cost_ns = 0;
-	stream->cursor = list_first_entry(&stream->sampler->taps,
-					  struct pcm_tap, node);
+	stream->next = list_first_entry_or_null(&stream->cursors,
+						struct pcm_cursor, node);
 }
 
-static struct pcm_tap *take_tap(struct pcm_stream *stream)
+static struct pcm_cursor *take_cursor(struct pcm_stream *stream)
 {
-	struct pcm_tap *tap = stream->cursor;
+	struct pcm_cursor *cursor = stream->next;
 
-	if (tap)
-		stream->cursor = list_next_or_null_rcu(&stream->sampler->taps,
-						       &tap->node,
-						       struct pcm_tap, node);
-	return tap;
+	if (cursor)
+		stream->next = list_is_last(&cursor->node, &stream->cursors) ?
+			       NULL : list_next_entry(cursor, node);
+	return cursor;
 }
 
-/* Taps that were added during a tick wait for their introduction. */
-static bool has_samples(const struct pcm_stream *stream,
-			const struct pcm_tap *tap)
+/* The first target that has not been introduced yet, if any */
+static struct pcm_target *new_target(const struct pcm_stream *stream)
 {
-	return tap->nr_columns && tap->id < stream->nr_instances;
+	struct list_head *targets = &stream->sampler->targets, *last = targets;
+
+	if (!list_empty(&stream->cursors))
+		last = &list_last_entry(&stream->cursors, struct pcm_cursor,
+					node)->target->node;
+	return list_next_or_null_rcu(targets, last, struct pcm_target, node);
 }
 
 static void fill_tick(struct pcm_tick_record *record, s64 tick, u64 cost_ns)
@@ -61,16 +69,16 @@ static void fill_tick(struct pcm_tick_record *record, s64 tick, u64 cost_ns)
 static void step_samples(struct pcm_stream *stream)
 {
 	bool closing = stream->phase == PCM_PHASE_CLOSING;
-	struct pcm_tap *tap;
+	struct pcm_cursor *cursor;
 
-	while ((tap = take_tap(stream))) {
-		if (!has_samples(stream, tap))
+	while ((cursor = take_cursor(stream))) {
+		if (!cursor->nr_values)
 			continue;
-		stream->cost_ns += READ_ONCE(tap->cost_ns);
+		stream->cost_ns += READ_ONCE(cursor->target->sub.cost_ns);
 		if (closing)
-			pcm_samples_put_closing(stream, tap);
+			pcm_samples_put_closing(stream, cursor);
 		else
-			pcm_samples_put(stream, tap);
+			pcm_samples_put(stream, cursor);
 		if (!has_room(stream))
 			return;
 	}
@@ -80,14 +88,14 @@ static void step_samples(struct pcm_stream *stream)
 }
 
 /*
- * Usually every tap has sampled every tick. Each record's place is then known,
+ * Usually every target has sampled every tick. Each record's place is then known,
  * and a run of ticks can be made one ring after another, at half the cost.
  */
 static bool step_run(struct pcm_stream *stream, s64 limit)
 {
 	size_t stride = stream->tick_bytes;
 	unsigned int length;
-	struct pcm_tap *tap;
+	struct pcm_cursor *cursor;
 	u64 cost_ns = 0;
 	void *at;
 
@@ -95,60 +103,76 @@ static bool step_run(struct pcm_stream *stream, s64 limit)
 		return false;
 	length = clamp_t(s64, limit - stream->tick, 0,
 			 (PCM_STREAM_BUFFER - stream->end) / stride);
-	pcm_for_each_tap(tap, stream->sampler) {
-		if (has_samples(stream, tap))
-			length = pcm_samples_run_length(stream, tap, length);
+	for_each_cursor(cursor, stream) {
+		if (cursor->nr_values)
+			length = pcm_samples_run_length(stream, cursor, length);
 		if (!length)
 			return false;
 	}
 
 	at = pcm_stream_reserve(stream, length * stride);
-	pcm_for_each_tap(tap, stream->sampler) {
-		if (!has_samples(stream, tap))
+	for_each_cursor(cursor, stream) {
+		if (!cursor->nr_values)
 			continue;
-		cost_ns += READ_ONCE(tap->cost_ns);
-		pcm_samples_put_run(tap, length, at, stride);
-		at += PCM_SAMPLE_SIZE(tap->nr_columns);
+		cost_ns += READ_ONCE(cursor->target->sub.cost_ns);
+		pcm_samples_put_run(cursor, length, at, stride);
+		at += PCM_SAMPLE_SIZE(cursor->nr_values);
 	}
 	for (; length--; at += stride)
 		fill_tick(at, ++stream->tick, cost_ns);
 	return true;
 }
 
-static void step_instances(struct pcm_stream *stream)
+static int introduce(struct pcm_stream *stream, struct pcm_target *target)
 {
-	struct pcm_tap *tap = take_tap(stream);
+	struct pcm_cursor *cursor = pcm_cursor_create(target);
 
-	if (!tap) {
-		stream->phase = stream->view ? PCM_PHASE_MISSING :
-					       PCM_PHASE_BETWEEN_TICKS;
-	} else if (tap->id == stream->nr_instances) {
-		stream->nr_instances++;
-		if (tap->nr_columns)
-			stream->tick_bytes += PCM_SAMPLE_SIZE(tap->nr_columns);
-		pcm_describe_instance(stream, tap);
-		pcm_describe_counters(stream, tap);
-	} else if (tap->announced != READ_ONCE(tap->incomplete)) {
-		pcm_describe_instance(stream, tap);
-	}
+	if (!cursor)
+		return -ENOMEM;
+	list_add_tail(&cursor->node, &stream->cursors);
+	if (cursor->nr_values)
+		stream->tick_bytes += PCM_SAMPLE_SIZE(cursor->nr_values);
+	pcm_describe_instance(stream, cursor);
+	pcm_describe_counters(stream, target);
+	return 0;
 }
 
+/* Repeats the instances that have changed, and then introduces the new ones. */
+static void step_instances(struct pcm_stream *stream)
+{
+	struct pcm_cursor *cursor = take_cursor(stream);
+	struct pcm_target *target;
+
+	if (cursor) {
+		if (cursor->announced != READ_ONCE(cursor->target->incomplete))
+			pcm_describe_instance(stream, cursor);
+		return;
+	}
+	target = new_target(stream);
+	if (target)
+		stream->error = introduce(stream, target);
+	else
+		stream->phase = stream->tree ? PCM_PHASE_MISSING :
+					       PCM_PHASE_BETWEEN_TICKS;
+}
+
+/* Otherwise there is only the total, and no tick would ever come. */
 static bool counts_anything(const struct pcm_stream *stream)
 {
-	return stream->nr_instances > 1;
+	return !list_is_singular(&stream->cursors);
 }
 
 static void step_missing(struct pcm_stream *stream)
 {
-	if (stream->metric < stream->view->nr_metrics) {
+	if (stream->metric < stream->tree->nr_metrics) {
 		pcm_describe_missing(stream,
-				     stream->view->metrics[stream->metric++]);
+				     stream->tree->metrics[stream->metric++]);
 		return;
 	}
 	pcm_stream_add(stream, PCM_RECORD_HEADER_END, sizeof(struct pcm_record),
 		       0);
-	pcm_view_free(stream->view);
-	stream->view = NULL;
+	pcm_tree_free(stream->tree);
+	stream->tree = NULL;
 	stream->phase = counts_anything(stream) ? PCM_PHASE_BETWEEN_TICKS :
 						  PCM_PHASE_ENDED;
 }
@@ -156,27 +180,27 @@ static void step_missing(struct pcm_stream *stream)
 /* The last whole batch of which every snapshot has been taken */
 static s64 find_limit(const struct pcm_stream *stream)
 {
-	/* Taps that are paused or thinned promise nothing about new ones. */
+	/* No later than now: a paused target may resume, or a new one be added. */
 	s64 limit = max_t(s64, ktime_get_ns() /
 			  stream->sampler->settings.interval_ns,
 			  stream->sampler->opening_tick);
-	const struct pcm_tap *tap;
+	const struct pcm_cursor *cursor;
 
-	pcm_for_each_tap(tap, stream->sampler)
-		if (has_samples(stream, tap))
-			/* Pairs with pcm_tap_aim(). */
-			limit = min(limit, smp_load_acquire(&tap->next_tick) - 1);
+	for_each_cursor(cursor, stream)
+		if (cursor->nr_values)
+			limit = min(limit,
+				    pcm_subscription_next_tick(&cursor->target->sub) - 1);
 	return rounddown(limit, stream->batch);
 }
 
 static s64 earliest_tick(const struct pcm_stream *stream)
 {
 	const struct pcm_snapshot *snapshot;
-	const struct pcm_tap *tap;
+	const struct pcm_cursor *cursor;
 	s64 tick = NO_TICK;
 
-	pcm_for_each_tap(tap, stream->sampler) {
-		snapshot = has_samples(stream, tap) ? pcm_tap_peek(tap) : NULL;
+	for_each_cursor(cursor, stream) {
+		snapshot = cursor->nr_values ? pcm_ring_peek(cursor->ring) : NULL;
 		if (snapshot && snapshot->tick <= stream->tick + 1)
 			return stream->tick + 1;
 		if (snapshot)
@@ -187,26 +211,24 @@ static s64 earliest_tick(const struct pcm_stream *stream)
 
 static s64 closing_tick(const struct pcm_stream *stream)
 {
-	const struct pcm_tap *tap;
+	const struct pcm_cursor *cursor;
 	s64 tick = stream->tick;
 
-	pcm_for_each_tap(tap, stream->sampler)
-		if (has_samples(stream, tap))
-			tick = max(tick, tap->mark->tick);
+	for_each_cursor(cursor, stream)
+		if (cursor->nr_values)
+			tick = max(tick, cursor->target->sub.mark->tick);
 	return tick + 1;
 }
 
-/* From which tick on the sampler's changes hold; NO_TICK if there are none */
-static s64 news_tick(const struct pcm_stream *stream, unsigned int generation)
+/* The tick before which changed instances are to be given; NO_TICK if none are */
+static s64 change_tick(const struct pcm_stream *stream, unsigned int generation)
 {
-	const struct pcm_tap *tap;
+	const struct pcm_target *target;
 
 	if (likely(generation == stream->generation))
 		return NO_TICK;
-	pcm_for_each_tap(tap, stream->sampler)
-		if (tap->id == stream->nr_instances)
-			return tap->joined_tick;
-	return 0;
+	target = new_target(stream);
+	return target ? target->joined_tick : 0;
 }
 
 /* Returns false if the next tick is not complete yet. */
@@ -214,7 +236,7 @@ static bool step_between_ticks(struct pcm_stream *stream)
 {
 	bool stopped = pcm_sampler_stopped(stream->sampler);
 	unsigned int generation = pcm_sampler_generation(stream->sampler);
-	s64 news = news_tick(stream, generation);
+	s64 change = change_tick(stream, generation);
 	s64 tick = earliest_tick(stream);
 
 	/* The limit is found first, so that no earlier tick can still come. */
@@ -222,14 +244,14 @@ static bool step_between_ticks(struct pcm_stream *stream)
 		stream->limit = find_limit(stream);
 		tick = earliest_tick(stream);
 	}
-	if (news != NO_TICK && tick >= news) {
+	if (change != NO_TICK && tick >= change) {
 		stream->generation = generation;
 		rewind(stream, PCM_PHASE_INSTANCES);
 		return true;
 	}
 	if (tick > stream->limit && !stopped)
 		return false;
-	if (step_run(stream, stopped ? news - 1 : min(news - 1, stream->limit)))
+	if (step_run(stream, stopped ? change - 1 : min(change - 1, stream->limit)))
 		return true;
 
 	stream->tick = tick == NO_TICK ? closing_tick(stream) : tick;
@@ -253,7 +275,7 @@ static bool step(struct pcm_stream *stream)
 		return true;
 	case PCM_PHASE_INSTANCES:
 		step_instances(stream);
-		return true;
+		return !stream->error;
 	case PCM_PHASE_MISSING:
 		step_missing(stream);
 		return true;
@@ -269,6 +291,7 @@ bool pcm_stream_fill(struct pcm_stream *stream)
 		return true;
 	stream->start = 0;
 	stream->end = 0;
+	stream->error = 0;
 	while (has_room(stream) && step(stream))
 		;
 	return stream->end;
@@ -281,7 +304,7 @@ u64 pcm_stream_wake_ns(const struct pcm_stream *stream)
 	u64 batch_ns = stream->batch * interval;
 	u64 now = ktime_get_ns(), boundary = rounddown(now, batch_ns);
 
-	/* Some CPU is late: wait as long again. */
+	/* Some CPU is late with its snapshots: double the wait so far. */
 	if (stream->limit < (s64)(boundary / interval))
 		return now + max_t(u64, now - boundary, SETTLE_NS);
 	return boundary + batch_ns + SETTLE_NS;
@@ -295,11 +318,12 @@ struct pcm_stream *pcm_stream_create(struct pcm_sampler *sampler, u32 batch_us)
 	stream = kvzalloc(sizeof(*stream), GFP_KERNEL_ACCOUNT);
 	if (!stream)
 		return NULL;
-	stream->view = pcm_view_create(sampler);
-	if (!stream->view) {
+	stream->tree = pcm_tree_create(sampler);
+	if (!stream->tree) {
 		kvfree(stream);
 		return NULL;
 	}
+	INIT_LIST_HEAD(&stream->cursors);
 	stream->sampler = sampler;
 	stream->tick_bytes = sizeof(struct pcm_tick_record);
 	stream->batch = clamp_t(u64, batch_ns / sampler->settings.interval_ns,
@@ -311,7 +335,12 @@ struct pcm_stream *pcm_stream_create(struct pcm_sampler *sampler, u32 batch_us)
 
 void pcm_stream_free(struct pcm_stream *stream)
 {
-	if (stream)
-		pcm_view_free(stream->view);
+	struct pcm_cursor *cursor, *next;
+
+	if (!stream)
+		return;
+	list_for_each_entry_safe(cursor, next, &stream->cursors, node)
+		kfree(cursor);
+	pcm_tree_free(stream->tree);
 	kvfree(stream);
 }

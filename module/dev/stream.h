@@ -6,6 +6,7 @@
 
 #include "sampler/tree.h"
 
+/* With the other fields, a stream is one allocation of 64 KiB. */
 #define PCM_STREAM_BUFFER	(SZ_64K - SZ_1K)
 
 enum pcm_phase {
@@ -19,31 +20,55 @@ enum pcm_phase {
 };
 
 /**
+ * struct pcm_cursor - how far a stream has come with one target
+ * @node: in the stream's list
+ * @target: it has been introduced
+ * @ring: the target's
+ * @seen: the snapshot at which its next sample starts
+ * @gauges: the numbers of the columns that are given as readings, not deltas
+ * @announced: the target's incomplete mask as the stream last gave it
+ * @nr_values: in each of its samples; 0 if it has none
+ * @nr_gauges: entries in @gauges
+ */
+struct pcm_cursor {
+	struct list_head node;
+	struct pcm_target *target;
+	struct pcm_ring *ring;
+	struct pcm_snapshot *seen;
+	u8 *gauges;
+	u32 announced;
+	u8 nr_values;
+	u8 nr_gauges;
+};
+
+/**
  * struct pcm_stream - turns a sampler's snapshots into records, tick by tick
  * @sampler: outlives the stream
- * @view: tells what is missing; NULL once the header is out
- * @cursor: the tap that the phase takes next; NULL after the last
+ * @tree: tells what is missing; NULL once the header is out
+ * @cursors: one for each target that has been introduced, in their order
+ * @next: the cursor that the phase takes next; NULL after the last
  * @phase: &enum pcm_phase
+ * @error: why the last pcm_stream_fill() could not go on, or 0
  * @metric: the metric that PCM_PHASE_MISSING takes next
  * @generation: the sampler's when its instances were last given
- * @nr_instances: given so far
- * @tick_bytes: the records of a tick that all of those have sampled
+ * @tick_bytes: the records of a tick that all cursors have sampled
  * @batch: ticks are given in whole batches of this many
  * @tick: the one being given, or the last
  * @limit: every snapshot up to this tick has been taken
- * @cost_ns: summed over the taps of @tick so far
+ * @cost_ns: summed over the targets of @tick so far
  * @start: of the records in @buffer that have not been read
  * @end: of those records
  * @buffer: whole records
  */
 struct pcm_stream {
 	struct pcm_sampler *sampler;
-	struct pcm_view *view;
-	struct pcm_tap *cursor;
+	struct pcm_tree *tree;
+	struct list_head cursors;
+	struct pcm_cursor *next;
 	enum pcm_phase phase;
+	int error;
 	unsigned int metric;
 	unsigned int generation;
-	unsigned int nr_instances;
 	unsigned int tick_bytes;
 	unsigned int batch;
 	s64 tick;
@@ -80,19 +105,21 @@ bool pcm_stream_fill(struct pcm_stream *stream);
 u64 pcm_stream_wake_ns(const struct pcm_stream *stream);
 
 /* samples.c */
-void pcm_samples_put(struct pcm_stream *stream, struct pcm_tap *tap);
-void pcm_samples_put_closing(struct pcm_stream *stream, struct pcm_tap *tap);
+struct pcm_cursor *pcm_cursor_create(struct pcm_target *target);
+void pcm_samples_put(struct pcm_stream *stream, struct pcm_cursor *cursor);
+void pcm_samples_put_closing(struct pcm_stream *stream,
+			     struct pcm_cursor *cursor);
 unsigned int pcm_samples_run_length(const struct pcm_stream *stream,
-				    const struct pcm_tap *tap,
+				    const struct pcm_cursor *cursor,
 				    unsigned int most);
-void pcm_samples_put_run(struct pcm_tap *tap, unsigned int length, void *at,
-			 size_t stride);
+void pcm_samples_put_run(struct pcm_cursor *cursor, unsigned int length,
+			 void *at, size_t stride);
 
 /* describe.c */
 void pcm_describe_machine(struct pcm_stream *stream);
-void pcm_describe_instance(struct pcm_stream *stream, struct pcm_tap *tap);
+void pcm_describe_instance(struct pcm_stream *stream, struct pcm_cursor *cursor);
 void pcm_describe_counters(struct pcm_stream *stream,
-			   const struct pcm_tap *tap);
+			   const struct pcm_target *target);
 void pcm_describe_missing(struct pcm_stream *stream,
 			  const struct pcm_metric *metric);
 

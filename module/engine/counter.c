@@ -3,19 +3,18 @@
 #include <linux/ktime.h>
 #include <linux/slab.h>
 
-#include "hw/readback.h"
-#include "engine/counter.h"
 #include "base/lock.h"
-#include "engine/set.h"
+#include "engine/event.h"
 
 /* Several times what any hardware does */
 #define MAX_EVENTS_PER_US	1000000
 #define MAX_CLOCKS_PER_US	32000
-#define MAX_MSR32_PER_US	256	/* 3.9 kW at 2^-16 J */
+#define MAX_REG32_PER_US	256	/* 3.9 kW at 2^-16 J */
 
 /*
- * The narrowest uncore counters have 44 bits. A torn read makes the driver's
- * count jump by a whole wrap, which a delta of this width does not see.
+ * After a torn read the driver takes the next, lower value for a wrap, and adds
+ * the counter's whole range. The narrowest uncore counters have 44 bits, so a
+ * delta of that width is right all the same.
  */
 #define UNCORE_DELTA_MASK	GENMASK_ULL(43, 0)
 
@@ -31,14 +30,14 @@ bool pcm_spec_equal(const struct pcm_spec *a, const struct pcm_spec *b)
 	       a->rotated == b->rotated;
 }
 
-struct pcm_counter *pcm_counter_find(struct pcm_unit *unit,
+struct pcm_counter *pcm_counter_find(struct pcm_counter_set *set,
 				     const struct pcm_spec *spec)
 {
 	struct pcm_counter *counter;
 
 	lockdep_assert_held(&pcm_mutex);
 
-	list_for_each_entry(counter, &unit->counters, node)
+	pcm_for_each_counter(counter, set)
 		if (pcm_spec_equal(&counter->spec, spec))
 			return counter;
 	return NULL;
@@ -46,21 +45,21 @@ struct pcm_counter *pcm_counter_find(struct pcm_unit *unit,
 
 static void choose_method(struct pcm_counter *counter)
 {
-	const struct pcm_instance *instance = counter->unit->instance;
+	const struct pcm_instance *instance = counter->set->instance;
 
 	counter->mask = U64_MAX;
 	counter->max_per_us = MAX_CLOCKS_PER_US;
 
 	switch (counter->spec.source) {
 	case PCM_SOURCE_CLOCK:
-		counter->method = PCM_READ_TSC;
+		counter->method = PCM_READ_CLOCK;
 		break;
 	case PCM_SOURCE_REG32:
 		counter->mask = U32_MAX;
-		counter->max_per_us = MAX_MSR32_PER_US;
+		counter->max_per_us = MAX_REG32_PER_US;
 		fallthrough;
 	case PCM_SOURCE_REG64:
-		counter->method = PCM_READ_MSR;
+		counter->method = PCM_READ_REGISTER;
 		break;
 	case PCM_SOURCE_CORE_SENSOR:
 	case PCM_SOURCE_PKG_SENSOR:
@@ -80,10 +79,10 @@ static void choose_method(struct pcm_counter *counter)
 }
 
 /* A new event counts nothing until it is armed. */
-struct pcm_counter *pcm_counter_get(struct pcm_unit *unit,
+struct pcm_counter *pcm_counter_get(struct pcm_counter_set *set,
 				    const struct pcm_spec *spec)
 {
-	struct pcm_counter *counter = pcm_counter_find(unit, spec);
+	struct pcm_counter *counter = pcm_counter_find(set, spec);
 
 	if (counter) {
 		counter->users++;
@@ -91,20 +90,20 @@ struct pcm_counter *pcm_counter_get(struct pcm_unit *unit,
 	}
 
 	counter = kzalloc_node(sizeof(*counter), GFP_KERNEL,
-			       cpu_to_node(unit->cpu));
+			       cpu_to_node(set->cpu));
 	if (!counter)
 		return NULL;
 	counter->spec = *spec;
-	counter->unit = unit;
+	counter->set = set;
 	counter->users = 1;
 	counter->epoch = ktime_get_real_ns();
 	counter->reading.status = PCM_STATUS_OFFLINE;
 	choose_method(counter);
-	list_add_tail(&counter->node, &unit->counters);
+	list_add_tail(&counter->node, &set->counters);
 	return counter;
 }
 
-/* No tap that the timer serves may refer to it any more, if this is the last. */
+/* Before the last reference goes, its subscription must have left the timer. */
 void pcm_counter_put(struct pcm_counter *counter)
 {
 	lockdep_assert_held(&pcm_mutex);
@@ -124,7 +123,7 @@ static void halt_locally(void *data)
 	struct pcm_reading last;
 
 	/* Keep what it has counted since the last tick. */
-	if (counter->reading.status <= PCM_STATUS_ESTIMATED)
+	if (pcm_status_has_value(counter->reading.status))
 		pcm_counters_read(&counter, 1, ktime_get_ns(), &last);
 	pcm_counter_break(counter, halt->status);
 	counter->event = NULL;
@@ -132,29 +131,29 @@ static void halt_locally(void *data)
 }
 
 /*
- * Releases the hardware, and keeps the total. An MSR starts again when it is
- * next read, an event when it is next armed.
+ * Releases the hardware, and keeps the total. A register starts again when it
+ * is next read, an event when it is next armed.
  */
 void pcm_counter_halt(struct pcm_counter *counter, enum pcm_status status)
 {
 	struct halt halt = { counter, status };
 	struct perf_event *event = counter->event;
 
-	pcm_unit_call(counter->unit, halt_locally, &halt);
+	pcm_counter_set_call(counter->set, halt_locally, &halt);
 	if (event)
 		perf_event_release_kernel(event);
 }
 
 /**
  * pcm_counter_arm() - make sure that an event is counting
- * @counter: on a unit that has a CPU
+ * @counter: on a set that has a CPU
  *
  * Return: 0; -EBUSY if no hardware counter is free; -EXDEV if the driver has
  * moved the box to another CPU; or perf's error.
  */
 int pcm_counter_arm(struct pcm_counter *counter)
 {
-	const struct pcm_unit *unit = counter->unit;
+	const struct pcm_counter_set *set = counter->set;
 	struct perf_event *event;
 
 	lockdep_assert_held(&pcm_mutex);
@@ -165,9 +164,8 @@ int pcm_counter_arm(struct pcm_counter *counter)
 	if (counter->event || !pcm_counter_is_event(counter))
 		return 0;
 
-	event = pcm_pmu_open(unit->instance->pmu, &counter->spec, unit->cpu);
-	if (!IS_ERR(event) && counter->nr_slots &&
-	    READ_ONCE(event->hw.idx) >= counter->nr_slots) {
+	event = pcm_pmu_open(set->instance->pmu, &counter->spec, set->cpu);
+	if (!IS_ERR(event) && !pcm_event_slot_fits(counter, event)) {
 		perf_event_release_kernel(event);
 		event = ERR_PTR(-EBUSY);
 	}
@@ -176,17 +174,16 @@ int pcm_counter_arm(struct pcm_counter *counter)
 			pcm_counter_halt(counter, PCM_STATUS_TAKEN);
 		return PTR_ERR(event);
 	}
-	if (event->cpu != unit->cpu) {
+	if (event->cpu != set->cpu) {
 		perf_event_release_kernel(event);
 		return -EXDEV;
 	}
 
 	/* The timer looks at none of these until it sees the event. */
 	counter->rotation = (struct pcm_rotation){ .armed_ns = ktime_get_ns() };
-	counter->audit_ns = pcm_control_is_msr(unit->instance, event) ?
-			    0 : U64_MAX;
-	counter->seen_enabled = pcm_pmu_is_core(unit->instance->pmu);
-	/* Pairs with running_event() and read_rotated(). */
+	counter->audit_ns = pcm_readback_init(&counter->readback, set->instance,
+					      event) ? 0 : U64_MAX;
+	/* Pairs with pcm_counter_event(). */
 	smp_store_release(&counter->event, event);
 	return 0;
 }

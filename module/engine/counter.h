@@ -5,33 +5,14 @@
 #include <linux/cache.h>
 #include <linux/list.h>
 
-#include "hw/model.h"
-#include "hw/pmu.h"
-
-struct pcm_unit;
-
-/**
- * struct pcm_reading - a counter at one moment
- * @total: all that it has counted; for a sensor, its value
- * @status: &enum pcm_status
- * @breaks: how often counting has been interrupted
- * @state: those two, to compare at once
- */
-struct pcm_reading {
-	u64 total;
-	union {
-		struct {
-			u32 status;
-			u32 breaks;
-		};
-		u64 state;
-	};
-};
+#include "engine/ring.h"
+#include "engine/set.h"
+#include "hw/readback.h"
 
 /* How a counter is read */
 enum pcm_method {
-	PCM_READ_TSC,
-	PCM_READ_MSR,
+	PCM_READ_CLOCK,
+	PCM_READ_REGISTER,
 	PCM_READ_SENSOR,
 	PCM_READ_CORE,
 	PCM_READ_UNCORE,
@@ -59,28 +40,28 @@ struct pcm_rotation {
 };
 
 /**
- * struct pcm_counter - one hardware quantity on one unit, shared by samplers
+ * struct pcm_counter - one hardware quantity of one instance, shared by samplers
  * @reading: the latest
  * @raw: the register or the event's count at @read_ns
  * @read_ns: when it was last read
  * @mask: the bits of @raw that count
- * @safe_delta: any smaller delta is plausible; 0 until there is a baseline
+ * @safe_delta: a smaller delta needs no closer look; 0 until there is a baseline
  * @audit_ns: when its control register is next read back
- * @event: NULL for an MSR, or while it is not armed
+ * @event: NULL for a register, or while it is not armed
  * @max_per_us: a faster change is a misreading
  * @method: &enum pcm_method
  * @lost: @event no longer counts for us, and waits to be replaced
- * @seen_enabled: its control register has shown the enable bit
+ * @readback: for the checks of its control register
  * @spec: what it counts
  * @rotation: for PCM_READ_ROTATED
- * @node: in its unit's list
- * @unit: where it is
+ * @node: in its set's list
+ * @set: where it is
  * @epoch: when it was created
  * @users: the columns that refer to it
  * @nr_slots: as in &struct pcm_term
- * @lent: disarmed to make room for new sysfs settings
+ * @lent: disarmed to make room for a sampler that is taking over
  *
- * The fields up to @rotation belong to the timer of the unit's CPU.
+ * The fields up to @rotation belong to the timer of the set's CPU.
  */
 struct pcm_counter {
 	struct pcm_reading reading;
@@ -93,12 +74,12 @@ struct pcm_counter {
 	u32 max_per_us;
 	u8 method;
 	bool lost;
-	bool seen_enabled;
+	struct pcm_readback readback;
 	struct pcm_spec spec;
 	struct pcm_rotation rotation;
 
 	struct list_head node;
-	struct pcm_unit *unit;
+	struct pcm_counter_set *set;
 	u64 epoch;
 	unsigned int users;
 	u8 nr_slots;
@@ -110,7 +91,10 @@ static inline bool pcm_counter_is_event(const struct pcm_counter *counter)
 	return counter->spec.source == PCM_SOURCE_EVENT;
 }
 
-/* The next good read will only take a baseline. */
+#define pcm_for_each_counter(counter, set) \
+	list_for_each_entry(counter, &(set)->counters, node)
+
+/* Interrupts the count: the next good read will only take a baseline. */
 static inline void pcm_counter_break(struct pcm_counter *counter,
 				     enum pcm_status status)
 {
@@ -118,27 +102,17 @@ static inline void pcm_counter_break(struct pcm_counter *counter,
 	counter->safe_delta = 0;
 }
 
-/* The &enum pcm_status of the delta between two readings */
-static inline u8 pcm_window_status(const struct pcm_reading *before,
-				   const struct pcm_reading *after)
-{
-	if (after->status > PCM_STATUS_ESTIMATED ||
-	    before->breaks == after->breaks)
-		return after->status;
-	return PCM_STATUS_GAP;
-}
-
 /* counter.c, under pcm_mutex */
 bool pcm_spec_equal(const struct pcm_spec *a, const struct pcm_spec *b);
-struct pcm_counter *pcm_counter_find(struct pcm_unit *unit,
+struct pcm_counter *pcm_counter_find(struct pcm_counter_set *set,
 				     const struct pcm_spec *spec);
-struct pcm_counter *pcm_counter_get(struct pcm_unit *unit,
+struct pcm_counter *pcm_counter_get(struct pcm_counter_set *set,
 				    const struct pcm_spec *spec);
 void pcm_counter_put(struct pcm_counter *counter);
 int pcm_counter_arm(struct pcm_counter *counter);
 void pcm_counter_halt(struct pcm_counter *counter, enum pcm_status status);
 
-/* read.c, on the unit's CPU with interrupts off */
+/* read.c, on the set's CPU with interrupts off */
 void pcm_counters_read(struct pcm_counter *const *counters, unsigned int count,
 		       u64 now, struct pcm_reading *readings);
 

@@ -1,36 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Reads counters into 64-bit totals, on their own CPU with interrupts off.
- * Whatever breaks the run of a counter is counted in its breaks, and the next
- * good read only takes a new baseline.
+ * When a counter fails or jumps, its number of breaks goes up and the next good
+ * read only takes a new baseline, so no total ever includes a bad value.
  */
-#include <linux/bitfield.h>
-#include <linux/math64.h>
-#include <linux/smp.h>
+#include "engine/event.h"
+#include "hw/arch.h"
 
-#include "compat/compat.h"
-#include "hw/readback.h"
-#include "engine/counter.h"
-#include "metrics/fixed.h"
-#include "sampler/recovery.h"
-
-#define NO_ANSWER		U64_MAX
-#define SENSOR_VALID		BIT(31)
-#define SENSOR_HEADROOM		GENMASK(22, 16)
-
-/* Just under a second, so that at the default interval every tick checks */
-#define AUDIT_PERIOD_NS		(900 * NSEC_PER_MSEC)
-
-/* An SMI or a hypervisor may come between the timestamp and the read. */
+/* Firmware or a hypervisor may hold the CPU between the timestamp and the read. */
 #define READ_DELAY_NS		(100 * NSEC_PER_MSEC)
 
 /* A register that is read in halves can tear when the low one is this high. */
 #define NEAR_CARRY		(U32_MAX - BIT(20))
-
-/* A narrower counter only takes the slow way more often. */
-#define CORE_COUNTER_MASK	GENMASK_ULL(47, 0)
-
-#define ROTATION_STALE_NS	NSEC_PER_SEC
 
 static u64 plausible_delta(const struct pcm_counter *counter, u64 ns)
 {
@@ -50,7 +31,7 @@ static noinline void account_with_care(struct pcm_counter *counter, u64 raw,
 {
 	struct pcm_reading *reading = &counter->reading;
 
-	if (counter->method == PCM_READ_MSR && raw == NO_ANSWER) {
+	if (counter->method == PCM_READ_REGISTER && raw == PCM_NO_ANSWER) {
 		pcm_counter_break(counter, PCM_STATUS_FAULTY);
 		return;
 	}
@@ -68,7 +49,7 @@ static __always_inline void account(struct pcm_counter *counter, u64 raw,
 {
 	u64 delta = raw - counter->raw;
 
-	/* A wrap is among the deltas that are not safe. */
+	/* After a wrap this delta is huge, so wraps are left to the careful way. */
 	if (likely(delta < counter->safe_delta))
 		counter->reading.total += delta;
 	else
@@ -76,69 +57,29 @@ static __always_inline void account(struct pcm_counter *counter, u64 raw,
 	counter->raw = raw;
 }
 
-static noinline void lose_event(struct pcm_counter *counter)
-{
-	pcm_counter_break(counter, PCM_STATUS_TAKEN);
-	counter->audit_ns = 0;
-	if (!counter->lost) {
-		WRITE_ONCE(counter->lost, true);
-		pcm_repair_counters();
-	}
-}
-
-/*
- * pmu->read() checks nothing. An event that is not running here keeps its old
- * slot, so reading it would add someone else's counts; a revoked one has no PMU.
- */
-static __always_inline bool runs_here(const struct perf_event *event)
-{
-	return likely(READ_ONCE(event->state) == PERF_EVENT_STATE_ACTIVE) &&
-	       likely(READ_ONCE(event->oncpu) == smp_processor_id());
-}
-
-static __always_inline bool passes_audit(struct pcm_counter *counter, u64 now)
-{
-	if (likely(now < counter->audit_ns))
-		return true;
-	counter->audit_ns = now + AUDIT_PERIOD_NS;
-	return !counter->lost && pcm_control_is_intact(counter);
-}
-
 static __always_inline struct perf_event *
 running_event(struct pcm_counter *counter, u64 now)
 {
-	/* Pairs with pcm_counter_arm(). */
-	struct perf_event *event = smp_load_acquire(&counter->event);
+	struct perf_event *event = pcm_counter_event(counter);
 
 	if (unlikely(!event))
 		return NULL;
-	if (likely(runs_here(event) && passes_audit(counter, now)))
+	if (likely(pcm_event_runs_here(event) && pcm_event_passes_audit(counter, now)))
 		return event;
-	lose_event(counter);
+	pcm_event_lose(counter);
 	return NULL;
 }
 
-static __always_inline u64 read_event(struct perf_event *event)
+static __always_inline void read_core(struct pcm_counter *counter, u64 now)
 {
-	event->pmu->read(event);
-	return local64_read(&event->count);
-}
+	struct perf_event *event = running_event(counter, now);
+	u64 count;
 
-/*
- * What pmu->read() would make the count of a core event, without its three
- * calls; perf lets user space read events the same way. If an NMI came between,
- * or the driver has not looked for long, let it do the sum after all.
- */
-static __always_inline u64 peek_core_event(struct perf_event *event)
-{
-	u64 count = local64_read(&event->count);
-	u64 since = -local64_read(&event->hw.prev_count);
-
-	since += native_read_pmc(event->hw.event_base_rdpmc);
-	since &= CORE_COUNTER_MASK;
-	if (unlikely(since > U32_MAX || count != local64_read(&event->count)))
-		return read_event(event);
-	return count + since;
+	if (unlikely(!event))
+		return;
+	if (!pcm_core_event_peek(event, &count))
+		count = pcm_event_read(event);
+	account(counter, count, now);
 }
 
 static noinline void read_uncore(struct pcm_counter *counter, u64 now)
@@ -148,16 +89,16 @@ static noinline void read_uncore(struct pcm_counter *counter, u64 now)
 
 	if (!event)
 		return;
-	count = read_event(event);
+	count = pcm_event_read(event);
 	hardware = local64_read(&event->hw.prev_count);
 
-	/* A later read undoes a torn one. */
+	/* If the read may have torn, read again: that corrects the driver's count. */
 	if ((u32)hardware >= NEAR_CARRY ||
 	    (counter->reading.status == PCM_STATUS_OK &&
 	     !is_plausible(counter, count, now))) {
 		u64 first = hardware;
 
-		count = read_event(event);
+		count = pcm_event_read(event);
 		hardware = local64_read(&event->hw.prev_count);
 
 		/* A device that does not answer reads as all ones. */
@@ -166,125 +107,41 @@ static noinline void read_uncore(struct pcm_counter *counter, u64 now)
 			pcm_counter_break(counter, PCM_STATUS_FAULTY);
 			return;
 		}
-		/* The carry fell in one of the two, so it has passed now. */
+		/* One of the two reads tore. The carry is over, so a third is good. */
 		if (hardware - first > S32_MAX)
-			count = read_event(event);
+			count = pcm_event_read(event);
 	}
 	account(counter, count, now);
-}
-
-static void measure_rate(struct pcm_rotation *rotation, u64 counts, u64 ns,
-			 u64 now)
-{
-	rotation->rate = pcm_divide((pcm_u128)counts << PCM_FRACTION_BITS,
-				    ns ?: 1);
-	rotation->measured_ns = now;
-}
-
-/*
- * Perf brings an event's count and running time up to date together when it
- * switches the event out, so they give its rate over the turns since the last
- * tick. Within one long turn the event is read like any other.
- */
-static bool update_rate(struct pcm_counter *counter, struct perf_event *event,
-			u64 now)
-{
-	struct pcm_rotation *rotation = &counter->rotation;
-	u64 count, running_ns = event->total_time_running;
-	bool active = runs_here(event);
-
-	if (active ? !passes_audit(counter, now) :
-	    READ_ONCE(event->state) != PERF_EVENT_STATE_INACTIVE)
-		return false;
-
-	if (running_ns != rotation->running_ns) {
-		count = local64_read(&event->count);
-		measure_rate(rotation, count - rotation->count,
-			     running_ns - rotation->running_ns, now);
-		rotation->count = count;
-		rotation->running_ns = running_ns;
-		rotation->live = false;
-	} else if (active) {
-		count = read_event(event);
-		if (rotation->live)
-			measure_rate(rotation, count - counter->raw,
-				     now - counter->read_ns, now);
-		counter->raw = count;
-		rotation->live = true;
-	}
-	return true;
-}
-
-static noinline void read_rotated(struct pcm_counter *counter, u64 now)
-{
-	/* Pairs with pcm_counter_arm(). */
-	struct perf_event *event = smp_load_acquire(&counter->event);
-	struct pcm_rotation *rotation = &counter->rotation;
-	struct pcm_reading *reading = &counter->reading;
-	pcm_u128 estimate;
-
-	if (!event)
-		return;
-	if (counter->lost || !update_rate(counter, event, now)) {
-		lose_event(counter);
-		return;
-	}
-
-	if (!rotation->live && now > ROTATION_STALE_NS +
-	    (rotation->measured_ns ?: rotation->armed_ns)) {
-		reading->status = PCM_STATUS_TAKEN;
-	} else if (reading->status != PCM_STATUS_ESTIMATED ||
-		   !rotation->measured_ns ||
-		   rotation->rate >> (PCM_FRACTION_BITS - 10) >
-		   counter->max_per_us) {
-		reading->status = PCM_STATUS_ESTIMATED;
-		reading->breaks++;
-	} else {
-		estimate = (pcm_u128)rotation->rate * (now - counter->read_ns) +
-			   rotation->remainder;
-		reading->total += (u64)(estimate >> PCM_FRACTION_BITS);
-		rotation->remainder = (u32)estimate;
-	}
 }
 
 static __always_inline void read_sensor(struct pcm_counter *counter)
 {
 	struct pcm_reading *reading = &counter->reading;
-	u64 value;
 
-	if (pcm_read_msr_inline(counter->spec.config[0], &value) ||
-	    value == NO_ANSWER ||
-	    (counter->spec.source == PCM_SOURCE_CORE_SENSOR &&
-	     !(value & SENSOR_VALID))) {
-		reading->status = PCM_STATUS_FAULTY;
-		return;
-	}
-	reading->total = FIELD_GET(SENSOR_HEADROOM, value);
-	reading->status = PCM_STATUS_OK;
+	reading->status = pcm_sensor_read(counter->spec.config[0],
+					  counter->spec.source, &reading->total) ?
+			  PCM_STATUS_OK : PCM_STATUS_FAULTY;
 }
 
 static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
 {
-	struct perf_event *event;
 	u64 raw;
 
-	if (counter->method == PCM_READ_MSR) {
-		if (unlikely(pcm_read_msr_inline(counter->spec.config[0], &raw)))
+	if (counter->method == PCM_READ_REGISTER) {
+		if (unlikely(pcm_register_read(counter->spec.config[0], &raw)))
 			pcm_counter_break(counter, PCM_STATUS_FAULTY);
 		else
 			account(counter, raw, now);
 	} else if (counter->method == PCM_READ_CORE) {
-		event = running_event(counter, now);
-		if (likely(event))
-			account(counter, peek_core_event(event), now);
-	} else if (counter->method == PCM_READ_TSC) {
-		account(counter, rdtsc(), now);
+		read_core(counter, now);
+	} else if (counter->method == PCM_READ_CLOCK) {
+		account(counter, pcm_clock_read(), now);
 	} else if (counter->method == PCM_READ_SENSOR) {
 		read_sensor(counter);
 	} else if (counter->method == PCM_READ_UNCORE) {
 		read_uncore(counter, now);
 	} else {
-		read_rotated(counter, now);
+		pcm_rotated_read(counter, now);
 	}
 	counter->read_ns = now;
 }

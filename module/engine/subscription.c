@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The life of a tap, and what is done to it while no timer serves it. */
+/* The life of a subscription, and its pauses, during which no CPU can read it. */
 #include <linux/ktime.h>
 #include <linux/log2.h>
 #include <linux/mm.h>
@@ -7,97 +7,105 @@
 #include <linux/slab.h>
 
 #include "engine/subscription.h"
-#include "engine/set.h"
 
-/* After the ring: mark, spare and seen */
-#define EXTRA_SLOTS	3
+/* The mark and the spare snapshot follow the ring's own slots. */
+#define EXTRA_SLOTS	2
 
-static int node_of(const struct pcm_unit *unit)
+/* It takes over the caller's references to @set and to the counters. */
+void pcm_subscription_init(struct pcm_subscription *sub,
+			   struct pcm_counter_set *set,
+			   struct pcm_counter **counters,
+			   unsigned int nr_counters, u64 interval_ns)
 {
-	return unit ? cpu_to_node(unit->cpu) : NUMA_NO_NODE;
+	INIT_LIST_HEAD(&sub->on_set);
+	sub->wake_ns = U64_MAX;
+	sub->interval_ns = interval_ns;
+	sub->counters = counters;
+	sub->set = set;
+	sub->nr_counters = nr_counters;
+	sub->ring.slot_size = struct_size(sub->mark, readings, nr_counters);
 }
 
-/* On success the tap takes over the caller's reference to @unit. */
-struct pcm_tap *pcm_tap_alloc(struct pcm_instance *instance,
-			      struct pcm_unit *unit, unsigned int nr_columns)
+/* Rounded up as kmalloc() or a huge vmalloc() will, so that a quota is true */
+size_t pcm_subscription_ring_bytes(const struct pcm_subscription *sub,
+				   unsigned int nr_slots)
 {
-	struct pcm_tap *tap;
-	size_t size = struct_size(tap, columns, nr_columns);
+	size_t bytes = ((size_t)nr_slots + EXTRA_SLOTS) * sub->ring.slot_size;
 
-	tap = kzalloc_node(L1_CACHE_ALIGN(size + nr_columns * sizeof(void *)),
-			   GFP_KERNEL_ACCOUNT, node_of(unit));
-	if (!tap)
-		return NULL;
-	INIT_LIST_HEAD(&tap->on_unit);
-	tap->counters = (void *)tap + size;
-	tap->wake_ns = U64_MAX;
-	tap->nr_columns = nr_columns;
-	tap->slot_size = struct_size(tap->mark, readings, nr_columns);
-	tap->instance = instance;
-	tap->unit = unit;
-	return tap;
-}
-
-/* Rounded up as kmalloc() or a huge vmalloc() will, so that the limit is true */
-size_t pcm_tap_ring_bytes(const struct pcm_tap *tap, unsigned int nr_slots)
-{
-	size_t bytes = ((size_t)nr_slots + EXTRA_SLOTS) * tap->slot_size;
-
-	if (!tap->nr_columns)
+	if (!sub->nr_counters)
 		return 0;
 	return bytes > KMALLOC_MAX_SIZE ? ALIGN(bytes, PMD_SIZE) :
 					  roundup_pow_of_two(bytes);
 }
 
 /* @nr_slots is a power of two. */
-int pcm_tap_alloc_ring(struct pcm_tap *tap, unsigned int nr_slots)
+int pcm_subscription_alloc_ring(struct pcm_subscription *sub,
+				unsigned int nr_slots, bool overwrites)
 {
+	struct pcm_ring *ring = &sub->ring;
 	void *extra;
 
-	if (!tap->nr_columns)
+	if (!sub->nr_counters)
 		return 0;
-	tap->ring = kvzalloc_node(pcm_tap_ring_bytes(tap, nr_slots),
-				  GFP_KERNEL_ACCOUNT, node_of(tap->unit));
-	if (!tap->ring)
+	ring->slots = kvzalloc_node(pcm_subscription_ring_bytes(sub, nr_slots),
+				    GFP_KERNEL_ACCOUNT, cpu_to_node(sub->set->cpu));
+	if (!ring->slots)
 		return -ENOMEM;
-	tap->ring_mask = nr_slots - 1;
+	ring->mask = nr_slots - 1;
+	ring->overwrites = overwrites;
 
-	extra = tap->ring + (size_t)nr_slots * tap->slot_size;
-	tap->mark = extra;
-	tap->spare = extra + tap->slot_size;
-	tap->seen = extra + 2 * tap->slot_size;
+	extra = ring->slots + (size_t)nr_slots * ring->slot_size;
+	sub->mark = extra;
+	sub->spare = extra + ring->slot_size;
 	return 0;
 }
 
-/* Gives the counters up, once no timer serves the tap. Its ring stays. */
-void pcm_tap_release(struct pcm_tap *tap)
+/* Gives the counters up, once it has left the timer. Its snapshots stay. */
+void pcm_subscription_release(struct pcm_subscription *sub)
 {
 	unsigned int i;
 
-	if (!tap->unit)
+	if (!sub->set)
 		return;
-	for (i = 0; i < tap->nr_columns; i++)
-		pcm_counter_put(tap->counters[i]);
-	pcm_unit_put(tap->unit);
-	tap->unit = NULL;
+	for (i = 0; i < sub->nr_counters; i++)
+		pcm_counter_put(sub->counters[i]);
+	pcm_counter_set_put(sub->set);
+	sub->set = NULL;
 }
 
-void pcm_tap_free(struct pcm_tap *tap)
+void pcm_subscription_destroy(struct pcm_subscription *sub)
 {
-	pcm_tap_release(tap);
-	kvfree(tap->ring);
-	kfree(tap);
+	pcm_subscription_release(sub);
+	kvfree(sub->ring.slots);
 }
 
-/* Takes a snapshot without the hardware. A window that starts here is a gap. */
-static void snapshot_idle(struct pcm_tap *tap, struct pcm_snapshot *snapshot)
+/* Makes it wait for @tick, or for a poll if that comes first. */
+void pcm_subscription_schedule(struct pcm_subscription *sub, s64 tick, u64 now)
+{
+	u64 due_ns = tick * sub->interval_ns;
+
+	sub->wake_ns = due_ns;
+	sub->fast_until_ns = due_ns + sub->interval_ns;
+	if (due_ns > now + PCM_POLL_NS)
+		sub->wake_ns = rounddown(now, PCM_POLL_NS) + PCM_POLL_NS;
+	if (sub->wake_ns != due_ns || sub->interval_ns > PCM_POLL_NS)
+		sub->fast_until_ns = 0;
+	pcm_subscription_set_next_tick(sub, tick);
+}
+
+/*
+ * Takes a snapshot from the counters' last totals, without the hardware. Its
+ * count of breaks matches no later one, so a window that starts here is a gap.
+ */
+static void snapshot_offline(const struct pcm_subscription *sub,
+			     struct pcm_snapshot *snapshot)
 {
 	unsigned int i;
 
 	snapshot->ns = ktime_get_ns();
-	snapshot->tick = snapshot->ns / tap->interval_ns;
-	for (i = 0; i < tap->nr_columns; i++) {
-		const struct pcm_reading *from = &tap->counters[i]->reading;
+	snapshot->tick = snapshot->ns / sub->interval_ns;
+	for (i = 0; i < sub->nr_counters; i++) {
+		const struct pcm_reading *from = &sub->counters[i]->reading;
 
 		snapshot->readings[i] = (struct pcm_reading){
 			.total = READ_ONCE(from->total),
@@ -107,33 +115,29 @@ static void snapshot_idle(struct pcm_tap *tap, struct pcm_snapshot *snapshot)
 	}
 }
 
-/* Stands in for a request to the timer, while the tap is paused. */
-void pcm_tap_mark_idle(struct pcm_tap *tap)
+/* Stands in for PCM_COMMAND_MARK. */
+void pcm_subscription_mark_offline(struct pcm_subscription *sub)
 {
-	snapshot_idle(tap, tap->mark);
+	snapshot_offline(sub, sub->mark);
 }
 
-/* Gives a tap that no timer serves its first snapshot, if it has none. */
-void pcm_tap_open_idle(struct pcm_tap *tap)
+void pcm_subscription_pause(struct pcm_subscription *sub)
 {
-	if (tap->head)
-		return;
-	snapshot_idle(tap, pcm_tap_slot(tap, 0));
-	pcm_tap_publish(tap);
+	/* Consumers count on a first snapshot, from which their deltas start. */
+	if (!sub->ring.head) {
+		snapshot_offline(sub, pcm_ring_next(&sub->ring));
+		pcm_ring_publish(&sub->ring);
+	}
+	sub->wake_ns = U64_MAX;
+	pcm_subscription_set_next_tick(sub, PCM_PAUSED);
 }
 
-void pcm_tap_pause(struct pcm_tap *tap)
-{
-	pcm_tap_open_idle(tap);
-	tap->wake_ns = U64_MAX;
-	/* As in pcm_tap_aim() */
-	smp_store_release(&tap->next_tick, PCM_TAP_PAUSED);
-}
-
-void pcm_tap_resume(struct pcm_tap *tap)
+void pcm_subscription_resume(struct pcm_subscription *sub)
 {
 	u64 now = ktime_get_ns();
 
-	WRITE_ONCE(tap->resumed_at, tap->head);
-	pcm_tap_aim(tap, now / tap->interval_ns + 1, now);
+	if (sub->closed)
+		return;
+	WRITE_ONCE(sub->resumed_at, sub->ring.head);
+	pcm_subscription_schedule(sub, now / sub->interval_ns + 1, now);
 }

@@ -1,194 +1,111 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PCM_TAP_H
-#define PCM_TAP_H
+#ifndef PCM_ENGINE_SUBSCRIPTION_H
+#define PCM_ENGINE_SUBSCRIPTION_H
 
 #include "engine/counter.h"
 
-/* Long windows are read in steps of this, so that no register wraps twice. */
+/* Longer windows are read in steps of this, so that no register wraps twice. */
 #define PCM_POLL_NS	(5 * NSEC_PER_SEC)
 
-#define PCM_TAP_PAUSED	S64_MAX
+#define PCM_PAUSED	S64_MAX
 
-/**
- * struct pcm_snapshot - a tap's counters at one tick
- * @tick: the grid point that it stands for
- * @ns: when it was taken
- * @readings: one for each column
- *
- * Snapshots hold totals, and consumers subtract them. One that is skipped or
- * dropped therefore loses no count.
- */
-struct pcm_snapshot {
-	s64 tick;
-	u64 ns;
-	struct pcm_reading readings[];
+/* What a timer can be told to do for a subscription at once, between ticks */
+enum pcm_command {
+	/* Put a snapshot in the ring. */
+	PCM_COMMAND_SAMPLE	= BIT(0),
+	/* Take a snapshot as the mark. */
+	PCM_COMMAND_MARK	= BIT(1),
+	/* Then go on with the next tick. Without this, sampling ends. */
+	PCM_COMMAND_CONTINUE	= BIT(2),
+	/* If that tick is already past, wait for a later one. */
+	PCM_COMMAND_SKIP_PAST	= BIT(3),
+
+	PCM_COMMAND_OPEN	= PCM_COMMAND_SAMPLE | PCM_COMMAND_MARK |
+				  PCM_COMMAND_CONTINUE | PCM_COMMAND_SKIP_PAST,
+	PCM_COMMAND_CLOSE	= PCM_COMMAND_MARK,
 };
 
 /**
- * struct pcm_tap_column - what one of a tap's counters means
- * @epoch: the counter's
- * @config: the counter's
- * @mul: as in &struct pcm_counter_record
- * @div: likewise
- * @quantity: likewise
- */
-struct pcm_tap_column {
-	u64 epoch;
-	u64 config;
-	s32 mul;
-	u32 div;
-	u8 quantity;
-};
-
-/* What the timer is to do at once. Without PCM_REQUEST_AIM, the tap then stops. */
-enum pcm_request {
-	PCM_REQUEST_AIM		= BIT(0),	/* afterwards, wait for the next tick */
-	PCM_REQUEST_SAMPLE	= BIT(1),	/* put a snapshot in the ring */
-	PCM_REQUEST_MARK	= BIT(2),	/* keep one as the mark */
-	PCM_REQUEST_JOIN	= BIT(3),	/* move that tick on if it is past */
-
-	PCM_REQUEST_OPEN	= PCM_REQUEST_AIM | PCM_REQUEST_SAMPLE |
-				  PCM_REQUEST_MARK | PCM_REQUEST_JOIN,
-	PCM_REQUEST_CLOSE	= PCM_REQUEST_MARK,
-};
-
-/**
- * struct pcm_tap - one sampler's use of one instance
- * @on_unit: in the unit's list, while the sampler runs
+ * struct pcm_subscription - has some counters of a set read into a ring at each tick
+ * @on_set: in the set's list, while it is on the timer
  * @wake_ns: when it next needs the timer
- * @plain_ns: the time of the tick after @next_tick; 0 if a request, a poll or a
- *	slow unit calls for more than a plain tick
- * @next_tick: no later snapshot will be for an earlier tick; or PCM_TAP_PAUSED
- * @head: snapshots written so far
- * @cost_ns: time spent in reading its unit for it, up to the tick before
+ * @fast_until_ns: when the tick after @next_tick is due. The timer's fast path
+ *	may serve @next_tick only before that; 0 keeps it off the fast path.
+ * @next_tick: no later snapshot will be for an earlier tick; or PCM_PAUSED
+ * @cost_ns: the time spent in reading the set for it, up to the tick before
  * @skipped: ticks that it has not sampled
- * @request: of &enum pcm_request; the timer clears it when it is done
- * @keeps_latest: a full ring overwrites, and has no @tail
- * @nr_columns: 0 for an instance that only has others below it
- * @gauge: its sensor's column, counted from 1; 0 if it has none
- * @ring_mask: the ring's slots, less one
- * @slot_size: of a snapshot
- * @interval_ns: the sampler's
- * @ring: snapshots; the timer writes and one consumer reads
- * @mark: the last snapshot taken on request
+ * @interval_ns: tick n is due at n times this
+ * @counters: what it reads
+ * @set: theirs; NULL if there are none, or once they have been released
+ * @mark: the snapshot of the last PCM_COMMAND_MARK
  * @spare: takes the readings that no one will see
- * @counters: one for each column, while the sampler runs
- * @unit: NULL if it has no columns, or once the sampler has stopped
- * @tail: snapshots consumed so far
- * @seen: the last snapshot that the stream consumed; for sysfs, its totals' zero
- * @resumed_at: the @head from which the snapshots are current
- * @joined_tick: its first on the grid, if it was added while the sampler ran
- * @incomplete: as in &struct pcm_instance_record
- * @announced: @incomplete as the stream last gave it
- * @id: its place in the sampler's list
- * @node: in that list
- * @sampler: its owner
- * @parent: the tap of the instance's parent
- * @instance: what it measures
- * @columns: the meaning of each reading
- *
- * The fields up to @request belong to the timer of the unit's CPU.
+ * @resumed_at: the position in @ring from which there has been no pause
+ * @command_tick: the tick that the snapshot of PCM_COMMAND_SAMPLE stands for
+ * @posted: the command that the next pcm_timer_send_commands() delivers
+ * @command: the one that the timer has yet to carry out
+ * @closed: its last command ended sampling, so a pause is for good
+ * @nr_counters: entries in @counters, and readings in a snapshot
+ * @ring: the snapshots
  */
-struct pcm_tap {
-	struct list_head on_unit;
+struct pcm_subscription {
+	struct list_head on_set;
 	u64 wake_ns;
-	u64 plain_ns;
+	u64 fast_until_ns;
 	s64 next_tick;
-	u64 head;
 	u64 cost_ns;
 	u64 skipped;
-	u8 request;
-
-	bool keeps_latest;
-	u8 nr_columns;
-	u8 gauge;
-	u32 ring_mask;
-	u32 slot_size;
 	u64 interval_ns;
-	void *ring;
+	struct pcm_counter **counters;
+	struct pcm_counter_set *set;
 	struct pcm_snapshot *mark;
 	struct pcm_snapshot *spare;
-	struct pcm_counter **counters;
-	struct pcm_unit *unit;
-
-	u64 tail ____cacheline_aligned;
-	struct pcm_snapshot *seen;
 	u64 resumed_at;
-	s64 joined_tick;
-	u32 incomplete;
-	u32 announced;
-	unsigned int id;
-	struct list_head node;
-	struct pcm_sampler *sampler;
-	struct pcm_tap *parent;
-	struct pcm_instance *instance;
-	struct pcm_tap_column columns[];
+	s64 command_tick;
+	u8 posted;
+	u8 command;
+	bool closed;
+	u8 nr_counters;
+	struct pcm_ring ring;
 };
 
-static inline struct pcm_snapshot *pcm_tap_slot(const struct pcm_tap *tap,
-						u64 position)
+#define pcm_for_each_subscription(sub, set) \
+	list_for_each_entry(sub, &(set)->subscriptions, on_set)
+
+/* Every snapshot for an earlier tick than this is in the ring, or was skipped. */
+static inline s64 pcm_subscription_next_tick(const struct pcm_subscription *sub)
 {
-	return tap->ring + (position & tap->ring_mask) * tap->slot_size;
+	/* Pairs with pcm_subscription_set_next_tick(). */
+	return smp_load_acquire(&sub->next_tick);
 }
 
-static inline u64 pcm_tap_head(const struct pcm_tap *tap)
+static inline void pcm_subscription_set_next_tick(struct pcm_subscription *sub,
+						  s64 tick)
 {
-	/* Pairs with pcm_tap_publish(). */
-	return smp_load_acquire(&tap->head);
+	/* Whoever sees the tick must also see the snapshots before it. */
+	smp_store_release(&sub->next_tick, tick);
 }
 
-static inline void pcm_tap_publish(struct pcm_tap *tap)
+static inline bool pcm_subscription_is_paused(const struct pcm_subscription *sub)
 {
-	/* The snapshot before the index, for pcm_tap_head() */
-	smp_store_release(&tap->head, tap->head + 1);
-	/* The index before the next overwrite, for is_intact() in window.c */
-	smp_wmb();
+	return pcm_subscription_next_tick(sub) == PCM_PAUSED;
 }
 
-/* The oldest snapshot that has not been consumed, if any */
-static inline const struct pcm_snapshot *pcm_tap_peek(const struct pcm_tap *tap)
-{
-	return tap->tail == pcm_tap_head(tap) ? NULL :
-						pcm_tap_slot(tap, tap->tail);
-}
+void pcm_subscription_init(struct pcm_subscription *sub,
+			   struct pcm_counter_set *set,
+			   struct pcm_counter **counters,
+			   unsigned int nr_counters, u64 interval_ns);
+size_t pcm_subscription_ring_bytes(const struct pcm_subscription *sub,
+				   unsigned int nr_slots);
+int pcm_subscription_alloc_ring(struct pcm_subscription *sub,
+				unsigned int nr_slots, bool overwrites);
+void pcm_subscription_release(struct pcm_subscription *sub);
+void pcm_subscription_destroy(struct pcm_subscription *sub);
 
-static inline void pcm_tap_consume(struct pcm_tap *tap, unsigned int count)
-{
-	/* Done with the slots; pairs with ring_has_room(). */
-	smp_store_release(&tap->tail, tap->tail + count);
-}
+void pcm_subscription_schedule(struct pcm_subscription *sub, s64 tick, u64 now);
 
-static inline bool pcm_tap_is_paused(const struct pcm_tap *tap)
-{
-	/* What was written before the pause, or before it ended, is seen too. */
-	return smp_load_acquire(&tap->next_tick) == PCM_TAP_PAUSED;
-}
+/* Only while no timer serves it */
+void pcm_subscription_mark_offline(struct pcm_subscription *sub);
+void pcm_subscription_pause(struct pcm_subscription *sub);
+void pcm_subscription_resume(struct pcm_subscription *sub);
 
-/* Makes the tap wait for @tick. */
-static inline void pcm_tap_aim(struct pcm_tap *tap, s64 tick, u64 now)
-{
-	u64 due_ns = tick * tap->interval_ns;
-
-	tap->wake_ns = due_ns;
-	tap->plain_ns = due_ns + tap->interval_ns;
-	if (due_ns > now + PCM_POLL_NS)
-		tap->wake_ns = rounddown(now, PCM_POLL_NS) + PCM_POLL_NS;
-	if (tap->wake_ns != due_ns || tap->interval_ns > PCM_POLL_NS)
-		tap->plain_ns = 0;
-	/* Earlier snapshots first: a stream takes them as complete. */
-	smp_store_release(&tap->next_tick, tick);
-}
-
-struct pcm_tap *pcm_tap_alloc(struct pcm_instance *instance,
-			      struct pcm_unit *unit, unsigned int nr_columns);
-size_t pcm_tap_ring_bytes(const struct pcm_tap *tap, unsigned int nr_slots);
-int pcm_tap_alloc_ring(struct pcm_tap *tap, unsigned int nr_slots);
-void pcm_tap_release(struct pcm_tap *tap);
-void pcm_tap_free(struct pcm_tap *tap);
-
-void pcm_tap_mark_idle(struct pcm_tap *tap);
-void pcm_tap_open_idle(struct pcm_tap *tap);
-void pcm_tap_pause(struct pcm_tap *tap);
-void pcm_tap_resume(struct pcm_tap *tap);
-
-#endif /* PCM_TAP_H */
+#endif /* PCM_ENGINE_SUBSCRIPTION_H */

@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PCM_TICK_H
-#define PCM_TICK_H
+#ifndef PCM_ENGINE_TIMER_H
+#define PCM_ENGINE_TIMER_H
 
-struct pcm_sampler;
-struct pcm_tap;
-struct pcm_unit;
+#include "engine/subscription.h"
 
-void pcm_tick_init(void);
+int pcm_timer_init(void);
 
-/* All of these need pcm_mutex, and CPUs that cannot go offline meanwhile. */
-void pcm_tick_add_unit(struct pcm_unit *unit);
-void pcm_tick_remove_unit(struct pcm_unit *unit);
-void pcm_tick_add_tap(struct pcm_tap *tap);
-void pcm_tick_remove_tap(struct pcm_tap *tap);
-void pcm_tick_request(struct pcm_sampler *first, struct pcm_sampler *second);
+/* All of these need pcm_mutex. */
+void pcm_timer_add_set(struct pcm_counter_set *set);
+void pcm_timer_remove_set(struct pcm_counter_set *set);
+void pcm_timer_subscribe(struct pcm_subscription *sub);
+void pcm_timer_unsubscribe(struct pcm_subscription *sub);
 
-#endif /* PCM_TICK_H */
+void pcm_timer_post(struct pcm_subscription *sub, u8 command, s64 tick);
+void pcm_timer_send_commands(void);
+
+#endif /* PCM_ENGINE_TIMER_H */

@@ -1,22 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PCM_MACHINE_H
-#define PCM_MACHINE_H
+/* What this machine is. Each architecture implements it. */
+#ifndef PCM_HW_MACHINE_H
+#define PCM_HW_MACHINE_H
 
-#include "hw/x86/cpus/tables.h"
+#include "hw/model.h"
 
-struct pcm_instance;
+struct pcm_spec;
+struct seq_file;
 
+/* Its row of the CPU tables; never NULL once the module is up */
 extern const struct pcm_model *pcm_model;
-extern enum pcm_vendor pcm_vendor;
-extern bool pcm_has_global_control;
 
-void pcm_machine_init(void);
+int pcm_machine_init(void);
+void pcm_machine_describe(struct pcm_header_record *header);
 
 bool pcm_is_virtual(void);
-bool pcm_condition_holds(enum pcm_condition condition, unsigned int cpu);
+bool pcm_condition_holds(u8 condition, unsigned int cpu);
 bool pcm_energy_unit(s32 *mul, u32 *div);
-bool pcm_msr_works(u32 address, bool never_zero, unsigned int cpu);
-int pcm_identify_core(struct pcm_instance *cpu);
-bool pcm_core_pmu_is_stuck(const struct pcm_instance *cpu);
 
-#endif /* PCM_MACHINE_H */
+bool pcm_register_works(u32 address, bool never_zero, unsigned int cpu);
+void pcm_register_show(struct seq_file *seq, const struct pcm_spec *spec);
+
+#endif /* PCM_HW_MACHINE_H */

@@ -90,14 +90,13 @@ enum pcm_scope {
 #define PCM_BOX_ROTATED		BIT(1)
 /* The N of its PMUs runs on from one socket to the next. */
 #define PCM_BOX_NUMBERED_ACROSS	BIT(2)
-/* Use it only if the box before it in the list has no PMU. */
-#define PCM_BOX_FALLBACK	BIT(3)
 /* Only the PMU of exactly this name is meant, none with an "_N". */
-#define PCM_BOX_EXACT_NAME	BIT(4)
+#define PCM_BOX_EXACT_NAME	BIT(3)
 
 /**
  * struct pcm_box - a type of uncore PMU
  * @pmu: its name, which also matches that name with "_N"; NULL ends a list
+ * @stands_in_for: if not NULL, it is used only if there is no PMU of this name
  * @terms: events
  * @max_per_us: more counts than this in a microsecond are a misreading; 0 for
  *	a limit that suits any event
@@ -108,6 +107,7 @@ enum pcm_scope {
  */
 struct pcm_box {
 	const char *pmu;
+	const char *stands_in_for;
 	const struct pcm_term *terms[PCM_MAX_LISTS];
 	u32 max_per_us;
 	u8 kind;

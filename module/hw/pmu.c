@@ -7,8 +7,8 @@
 #include <linux/string.h>
 
 #include "base/lock.h"
+#include "base/worker.h"
 #include "hw/pmu.h"
-#include "sampler/recovery.h"
 
 struct pcm_pmu *pcm_pmus;
 unsigned int pcm_nr_pmus;
@@ -16,37 +16,16 @@ unsigned int pcm_nr_pmus;
 /* Perf exports neither its bus nor a look-up by name. */
 static typeof(((struct device *)NULL)->bus) event_source_bus;
 
-/* A device reference does not keep its PMU alive; holding this does. */
+/*
+ * A reference to a device does not keep its PMU from being freed, so removing a
+ * PMU waits for this, which a scan holds.
+ */
 static DEFINE_MUTEX(scan_lock);
 
 struct scan {
 	struct pcm_pmu *pmus;
 	unsigned int count;
 };
-
-bool pcm_pmu_is_core(const char *name)
-{
-	return !strcmp(name, "cpu") || strstarts(name, "cpu_");
-}
-
-/* Only plain counters: other PMUs take pointers or trace the machine. */
-bool pcm_pmu_is_uncore(const char *name)
-{
-	return strstarts(name, "uncore") || strstarts(name, "amd_umc") ||
-	       !strcmp(name, "amd_l3") || !strcmp(name, "amd_df") ||
-	       !strcmp(name, "amd_nb");
-}
-
-/* Whether @name is @stem, or @stem and "_N" */
-bool pcm_pmu_matches(const char *name, const char *stem)
-{
-	const char *rest = name + strlen(stem);
-	unsigned int number;
-
-	if (!strstarts(name, stem))
-		return false;
-	return !*rest || (*rest == '_' && !kstrtouint(rest + 1, 10, &number));
-}
 
 const struct pcm_pmu *pcm_pmu_find(const char *name)
 {
@@ -65,7 +44,7 @@ static int note_pmu(struct device *dev, void *data)
 	struct scan *scan = data;
 	struct pcm_pmu *entry;
 
-	if (!pcm_pmu_is_core(name) && !pcm_pmu_is_uncore(name))
+	if (!pcm_pmu_traits(name))
 		return 0;
 	if (!pmu || (pmu->module && pmu->module->state != MODULE_STATE_LIVE))
 		return 0;
@@ -168,17 +147,17 @@ struct perf_event *pcm_pmu_open(const char *name, const struct pcm_spec *spec,
  * The CPU to which the driver gives the events that @cpu asks for, or an error
  * if the PMU does not serve @cpu. No counter is claimed.
  */
-int pcm_pmu_reader(const char *name, const struct pcm_spec *spec,
-		   unsigned int cpu)
+int pcm_pmu_event_cpu(const char *name, const struct pcm_spec *spec,
+		      unsigned int cpu)
 {
 	struct perf_event *event = create_event(name, spec, cpu, true);
-	int reader;
+	int chosen;
 
 	if (IS_ERR(event))
 		return PTR_ERR(event);
-	reader = event->cpu;
+	chosen = event->cpu;
 	perf_event_release_kernel(event);
-	return reader;
+	return chosen;
 }
 
 /* This runs under perf's pmus_lock: no perf call, and no pcm_lock(). */
@@ -186,7 +165,7 @@ static int bus_changed(struct notifier_block *nb, unsigned long action,
 		       void *dev)
 {
 	if (action == BUS_NOTIFY_ADD_DEVICE) {
-		pcm_repair_rescan();
+		pcm_worker_rescan();
 	} else if (action == BUS_NOTIFY_REMOVED_DEVICE) {
 		/* The PMU is freed after this, so let a scan finish. */
 		mutex_lock(&scan_lock);
@@ -199,10 +178,8 @@ static int bus_changed(struct notifier_block *nb, unsigned long action,
 static int module_changed(struct notifier_block *nb, unsigned long state,
 			  void *module)
 {
-	const struct module *loaded = module;
-
-	if (state == MODULE_STATE_LIVE && strstr(loaded->name, "uncore"))
-		pcm_repair_rescan();
+	if (state == MODULE_STATE_LIVE && pcm_module_is_uncore_driver(module))
+		pcm_worker_rescan();
 	return NOTIFY_OK;
 }
 
@@ -211,7 +188,10 @@ static struct notifier_block module_notifier = {
 	.notifier_call = module_changed,
 };
 
-/* A software event takes the hotplug lock, so hold no lock here. */
+/*
+ * Finds perf's bus through the PMU of a dummy event. Creating that takes the
+ * hotplug lock, so hold no lock here.
+ */
 static int find_bus(void)
 {
 	struct perf_event_attr attr = {
@@ -257,10 +237,5 @@ void pcm_pmu_exit(void)
 {
 	unregister_module_notifier(&module_notifier);
 	bus_unregister_notifier(event_source_bus, &bus_notifier);
-}
-
-/* Only once the worker, which scans, has stopped */
-void pcm_pmu_forget(void)
-{
 	kfree(pcm_pmus);
 }

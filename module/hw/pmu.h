@@ -2,9 +2,12 @@
 #ifndef PCM_PMU_H
 #define PCM_PMU_H
 
+#include <linux/kernel.h>
 #include <linux/perf_event.h>
+#include <linux/string.h>
 
 #include "../../uapi/pcm.h"
+#include "hw/drivers.h"
 
 #define PCM_PMU_NAME_SIZE	sizeof_field(struct pcm_event, pmu)
 
@@ -22,7 +25,7 @@ struct pcm_pmu {
 
 /**
  * struct pcm_spec - what a counter counts; equal ones are shared
- * @config: of an event; for an MSR, its address and two zeroes
+ * @config: of an event; for a register, its address and two zeroes
  * @flags: PCM_EVENT_*
  * @source: &enum pcm_source
  * @rotated: perf may multiplex the event
@@ -44,16 +47,23 @@ extern unsigned int pcm_nr_pmus;
 int pcm_pmu_init(void);
 void pcm_pmu_exit(void);
 int pcm_pmu_scan(void);
-void pcm_pmu_forget(void);
 
-bool pcm_pmu_is_core(const char *name);
-bool pcm_pmu_is_uncore(const char *name);
-bool pcm_pmu_matches(const char *name, const char *stem);
 const struct pcm_pmu *pcm_pmu_find(const char *name);
 
 struct perf_event *pcm_pmu_open(const char *name, const struct pcm_spec *spec,
 				unsigned int cpu);
-int pcm_pmu_reader(const char *name, const struct pcm_spec *spec,
-		   unsigned int cpu);
+int pcm_pmu_event_cpu(const char *name, const struct pcm_spec *spec,
+		      unsigned int cpu);
+
+/* Whether @name is @stem, or @stem and "_N" */
+static inline bool pcm_pmu_matches(const char *name, const char *stem)
+{
+	size_t length = str_has_prefix(name, stem);
+	unsigned int number;
+
+	return length && (!name[length] ||
+			  (name[length] == '_' &&
+			   !kstrtouint(name + length + 1, 10, &number)));
+}
 
 #endif /* PCM_PMU_H */

@@ -4,17 +4,17 @@
 #include <linux/slab.h>
 #include <linux/topology.h>
 
-#include "compat/compat.h"
-#include "hw/topology.h"
 #include "base/lock.h"
+#include "compat/compat.h"
 #include "hw/machine.h"
-#include "metrics/metrics.h"
+#include "hw/topology.h"
 
-/* Tells cores apart where each die numbers its own from 0 */
+/* Where each die numbers its cores from 0, names are this far apart by die. */
 #define CORES_PER_DIE	256
 
 LIST_HEAD(pcm_instances);
 LIST_HEAD(pcm_domains);
+unsigned int pcm_nr_instances;
 
 static DEFINE_PER_CPU(struct pcm_instance *, cpu_instances);
 
@@ -29,8 +29,8 @@ struct pcm_instance *pcm_cpu_instance(unsigned int cpu)
 	return per_cpu(cpu_instances, cpu);
 }
 
-/* The socket, or the die, whose package MSRs @cpu reads */
-struct pcm_instance *pcm_msr_package_instance(unsigned int cpu)
+/* The socket, or the die, whose package registers @cpu reads */
+struct pcm_instance *pcm_package_instance(unsigned int cpu)
 {
 	const struct pcm_domain *core = pcm_cpu_instance(cpu)->domain;
 
@@ -44,6 +44,17 @@ unsigned int pcm_instance_die(const struct pcm_instance *instance)
 	return domain && domain->die ? domain->die->rank : 0;
 }
 
+/* The first online CPU in both masks, or nr_cpu_ids */
+unsigned int pcm_first_online(const struct cpumask *a, const struct cpumask *b)
+{
+	unsigned int cpu;
+
+	for_each_cpu_and(cpu, a, b)
+		if (cpu_online(cpu))
+			return cpu;
+	return nr_cpu_ids;
+}
+
 static struct pcm_instance *add_instance(struct pcm_instance *parent, u8 kind,
 					 unsigned int index,
 					 struct pcm_domain *domain)
@@ -55,7 +66,8 @@ static struct pcm_instance *add_instance(struct pcm_instance *parent, u8 kind,
 	if (!instance)
 		return NULL;
 	INIT_LIST_HEAD(&instance->children);
-	INIT_LIST_HEAD(&instance->units);
+	INIT_LIST_HEAD(&instance->counter_sets);
+	instance->id = pcm_nr_instances++;
 	instance->parent = parent;
 	instance->domain = domain;
 	instance->cpus = domain ? domain->cpus : cpu_possible_mask;
@@ -183,7 +195,7 @@ static int add_dies(struct pcm_domain *package)
 	return 0;
 }
 
-/* The kernel knows a CPU's place only while it is online. */
+/* Adds the CPUs that are new. The kernel knows a CPU's place only while it is online. */
 int pcm_topology_scan(void)
 {
 	struct pcm_domain *package;
@@ -192,9 +204,6 @@ int pcm_topology_scan(void)
 
 	lockdep_assert_held(&pcm_mutex);
 
-	if (list_empty(&pcm_instances) &&
-	    !add_instance(NULL, PCM_KIND_TOTAL, 0, NULL))
-		return -ENOMEM;
 	for_each_online_cpu(cpu) {
 		err = pcm_cpu_instance(cpu) ? 0 : place_cpu(cpu);
 		if (err)
@@ -255,6 +264,11 @@ static void free_domains(struct list_head *list)
 		free_cpumask_var(domain->cpus);
 		kfree(domain);
 	}
+}
+
+int pcm_topology_init(void)
+{
+	return add_instance(NULL, PCM_KIND_TOTAL, 0, NULL) ? 0 : -ENOMEM;
 }
 
 void pcm_topology_exit(void)

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PCM_INSTANCE_H
-#define PCM_INSTANCE_H
+#ifndef PCM_TOPOLOGY_H
+#define PCM_TOPOLOGY_H
 
 #include <linux/cpumask.h>
 #include <linux/list.h>
 
 #include "hw/model.h"
-#include "metrics/metrics.h"
 #include "hw/pmu.h"
+#include "metrics/metrics.h"
 
 /**
  * struct pcm_domain - the CPUs of one package, die, L3 or core
@@ -38,15 +38,13 @@ struct pcm_domain {
  * @node: in pcm_instances, parents first
  * @sibling: in its parent's @children
  * @children: instances
- * @units: &struct pcm_unit
+ * @counter_sets: a list for the engine to keep them in
  * @parent: NULL for the total
  * @domain: where it is; NULL for the total
  * @cpus: those that can read its counters
  * @core_type: of a CPU, once that is known
  * @box: the row of the CPU tables that made it, if any
- * @tap: scratch of pcm_plan(): the tap that the sampler has here
- * @left_out: scratch of pcm_plan(): becomes &pcm_tap.incomplete
- * @dir: its directory in sysfs, under monitor_lock
+ * @id: counts up from 0, so that other layers can keep data for each instance
  * @index: the number in its name
  * @part: which of the instances that its PMU serves
  * @kind: &enum pcm_kind
@@ -57,15 +55,13 @@ struct pcm_instance {
 	struct list_head node;
 	struct list_head sibling;
 	struct list_head children;
-	struct list_head units;
+	struct list_head counter_sets;
 	struct pcm_instance *parent;
 	struct pcm_domain *domain;
 	const struct cpumask *cpus;
 	const struct pcm_core_type *core_type;
 	const struct pcm_box *box;
-	struct pcm_tap *tap;
-	u32 left_out;
-	struct pcm_dir *dir;
+	unsigned int id;
 	unsigned int index;
 	u8 part;
 	u8 kind;
@@ -73,16 +69,20 @@ struct pcm_instance {
 	char pmu[PCM_PMU_NAME_SIZE];
 };
 
+/* Under pcm_mutex */
 extern struct list_head pcm_instances;
+extern unsigned int pcm_nr_instances;
 extern struct list_head pcm_domains;
 
+int pcm_topology_init(void);
 int pcm_topology_scan(void);
 void pcm_topology_exit(void);
 
 struct pcm_instance *pcm_total_instance(void);
 struct pcm_instance *pcm_cpu_instance(unsigned int cpu);
-struct pcm_instance *pcm_msr_package_instance(unsigned int cpu);
+struct pcm_instance *pcm_package_instance(unsigned int cpu);
 unsigned int pcm_instance_die(const struct pcm_instance *instance);
+unsigned int pcm_first_online(const struct cpumask *a, const struct cpumask *b);
 
 struct pcm_instance *pcm_box_find(const struct pcm_domain *domain,
 				  const char *pmu, u8 kind, u8 part);
@@ -90,10 +90,9 @@ struct pcm_instance *pcm_box_add(struct pcm_domain *domain, const char *pmu,
 				 const struct pcm_box *box, u8 part,
 				 unsigned int index);
 
-/* Boxes are read by whichever CPU their driver chooses. */
 static inline bool pcm_instance_is_box(const struct pcm_instance *instance)
 {
 	return pcm_kinds[instance->kind].flags & PCM_KIND_BOX;
 }
 
-#endif /* PCM_INSTANCE_H */
+#endif /* PCM_TOPOLOGY_H */

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Plans the uncore: finds the boxes that each PMU has, and numbers them. */
 #include "hw/machine.h"
+#include "sampler/placement.h"
 #include "sampler/plan.h"
-#include "sampler/recovery.h"
-#include "engine/set.h"
 
-/* One of the instances that a PMU has in each domain */
+/* A box, or one part of it, which may be in each die, package or cache */
 struct site {
 	const struct pcm_pmu *pmu;
 	const struct pcm_box *box;	/* NULL if the CPU tables lack it */
@@ -28,7 +27,7 @@ static bool is_pmu_of(const struct pcm_box *box, const struct pcm_pmu *pmu)
 	return pcm_pmu_matches(pmu->name, box->pmu);
 }
 
-/* One more than the highest N among its PMUs; 0 if it has none */
+/* One more than the highest N among the box's PMUs; 0 if it has none */
 static unsigned int nr_pmus(const struct pcm_box *box)
 {
 	const struct pcm_pmu *pmu;
@@ -42,7 +41,13 @@ static unsigned int nr_pmus(const struct pcm_box *box)
 
 static bool is_in_use(const struct pcm_box *box)
 {
-	return !(box->flags & PCM_BOX_FALLBACK) || !nr_pmus(box - 1);
+	const struct pcm_pmu *pmu;
+
+	if (box->stands_in_for)
+		pcm_for_each_pmu(pmu)
+			if (pcm_pmu_matches(pmu->name, box->stands_in_for))
+				return false;
+	return true;
 }
 
 /* The row whose instances are the boxes of @pmu, and so take its raw events */
@@ -62,14 +67,14 @@ static u8 kind_of(const struct site *site)
 	return site->box ? site->box->kind : PCM_KIND_PMU;
 }
 
-static void wish_site(struct pcm_plan *plan, const struct site *site)
+static void request_site(struct pcm_plan *plan, const struct site *site)
 {
-	pcm_wish_reset(plan);
+	pcm_requests_clear(plan);
 	if (site->box)
-		pcm_wish_box(plan, site->box, site->part);
+		pcm_request_box(plan, site->box, site->part);
 	if (pcm_pmu_is_uncore(site->pmu->name) &&
 	    site->box == row_for_events(site->pmu))
-		pcm_wish_events(plan, site->pmu->name);
+		pcm_request_events(plan, site->pmu->name);
 }
 
 /* Numbers follow the hardware, and leave a hole where a box is absent. */
@@ -103,15 +108,15 @@ static int discover(struct pcm_plan *plan, struct site *site,
 		    struct pcm_domain *domain)
 {
 	unsigned int cpu = pcm_first_online(domain->cpus, &plan->settings->cpus);
-	int reader;
+	int ret;
 
 	if (!find(site, domain)) {
-		if (cpu >= nr_cpu_ids || !pcm_plan_may_claim(plan))
+		if (cpu >= nr_cpu_ids || !plan->may_claim)
 			return 0;
-		reader = pcm_pmu_reader(site->pmu->name, &plan->wishes[0].spec,
+		ret = pcm_pmu_event_cpu(site->pmu->name, &plan->requests[0].spec,
 					cpu);
-		if (reader < 0)
-			return reader == -ENOMEM ? reader : 0;
+		if (ret < 0)
+			return ret == -ENOMEM ? ret : 0;
 		if (!pcm_box_add(domain, site->pmu->name, site->box, site->part,
 				 index_of(site, domain)))
 			return -ENOMEM;
@@ -134,15 +139,24 @@ static int claim(struct pcm_plan *plan, struct site *site,
 	bool sampled = pcm_first_online(domain->cpus, &plan->settings->cpus) <
 		       nr_cpu_ids;
 
-	wish_site(plan, site);
+	request_site(plan, site);
 	if (instance)
-		return instance->tap ? 0 : pcm_claim(plan, instance);
+		return pcm_plan_target(plan, instance) ? 0 :
+		       pcm_claim(plan, instance);
 
 	if (sampled)
-		pcm_wish_drop_events(plan, PCM_REASON_NO_DEVICE);
+		pcm_drop_events(plan, PCM_REASON_NO_DEVICE);
 	if (!sampled || must_exist(site))
-		pcm_leave_out(domain->package->instance, BIT(kind_of(site)));
+		pcm_leave_out(plan, domain->package->instance, BIT(kind_of(site)));
 	return 0;
+}
+
+/* A PMU that the CPU tables lack gets one instance a die, even if it has more. */
+static bool is_unnamed_cache(const struct site *site,
+			     const struct pcm_domain *domain)
+{
+	return !site->box && domain->scope == PCM_SCOPE_LLC && domain->rank &&
+	       pcm_pmu_traits(site->pmu->name) & PCM_PMU_PER_LLC;
 }
 
 static int in_each_domain(struct pcm_plan *plan, struct site *site,
@@ -159,10 +173,8 @@ static int in_each_domain(struct pcm_plan *plan, struct site *site,
 		list_for_each_entry(part, &package->parts, node) {
 			if (part->scope == scope)
 				err = err ?: step(plan, site, part);
-			/* Without a row, only a die's first L3 has a name. */
-			else if (part->scope == PCM_SCOPE_LLC && part->rank &&
-				 !site->box && !strcmp(site->pmu->name, "amd_l3"))
-				pcm_leave_out(package->instance,
+			else if (is_unnamed_cache(site, part))
+				pcm_leave_out(plan, package->instance,
 					      BIT(PCM_KIND_PMU));
 		}
 	}
@@ -174,8 +186,8 @@ static int plan_site(struct pcm_plan *plan, const struct pcm_pmu *pmu,
 {
 	struct site site = { .pmu = pmu, .box = box, .part = part };
 
-	wish_site(plan, &site);
-	if (!plan->nr_wishes)
+	request_site(plan, &site);
+	if (!plan->nr_requests)
 		return 0;
 	return in_each_domain(plan, &site, discover) ?:
 	       in_each_domain(plan, &site, claim);
@@ -199,10 +211,10 @@ static int plan_row(struct pcm_plan *plan, const struct pcm_box *box)
 	unsigned int part;
 	int err = 0;
 
-	if (!nr_pmus(box) || pcm_boxes_held) {
-		pcm_wish_reset(plan);
-		pcm_wish_box(plan, box, 0);
-		pcm_wish_drop_events(plan, why_no_pmu(box));
+	if (!nr_pmus(box) || pcm_uncore_removals) {
+		pcm_requests_clear(plan);
+		pcm_request_box(plan, box, 0);
+		pcm_drop_events(plan, why_no_pmu(box));
 		return 0;
 	}
 	pcm_for_each_pmu(pmu)
@@ -222,7 +234,7 @@ int pcm_plan_boxes(struct pcm_plan *plan)
 		if (!err && is_in_use(box))
 			err = plan_row(plan, box);
 	pcm_for_each_pmu(pmu)
-		if (!err && !pcm_boxes_held && !row_for_events(pmu))
+		if (!err && !pcm_uncore_removals && !row_for_events(pmu))
 			err = plan_site(plan, pmu, NULL, 0);
 	return err;
 }

@@ -1,33 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Turns the wishes for one instance into counters and a tap, or says why not. */
+/* Turns the column requests of one instance into counters and a target, or says why not. */
+#include "base/worker.h"
 #include "hw/machine.h"
+#include "sampler/placement.h"
 #include "sampler/plan.h"
-#include "sampler/recovery.h"
-#include "engine/set.h"
 
-static unsigned int events_of(const struct pcm_tap *tap)
+/* How many hardware counters it holds; two columns may share one. */
+static unsigned int events_of(const struct pcm_subscription *sub)
 {
 	unsigned int i, j, count = 0;
 
-	for (i = 0; i < tap->nr_columns; i++) {
-		for (j = 0; tap->counters[j] != tap->counters[i]; j++)
+	for (i = 0; i < sub->nr_counters; i++) {
+		for (j = 0; sub->counters[j] != sub->counters[i]; j++)
 			;
-		count += j == i && tap->counters[i]->event;
+		count += j == i && sub->counters[i]->event;
 	}
 	return count;
 }
 
-static void list_holders(char *buf, size_t size, const struct pcm_unit *unit)
+static void list_holders(char *buf, size_t size,
+			 const struct pcm_counter_set *set)
 {
-	const struct pcm_tap *tap;
+	const struct pcm_subscription *sub;
 	size_t length = 0;
 
 	*buf = '\0';
-	list_for_each_entry(tap, &unit->taps, on_unit)
-		if (events_of(tap))
+	pcm_for_each_subscription(sub, set)
+		if (events_of(sub))
 			length += scnprintf(buf + length, size - length,
 					    "pcm's %s sampler (%u events), ",
-					    tap->sampler->owner, events_of(tap));
+					    pcm_sampler_of(sub)->owner,
+					    events_of(sub));
 }
 
 /* A box has one filter register for all its counters. */
@@ -40,76 +43,81 @@ static bool filters_differ(u64 *filter, const struct pcm_spec *spec)
 }
 
 static bool needs_two_filters(const struct pcm_plan *plan,
-			      const struct pcm_unit *unit)
+			      const struct pcm_counter_set *set)
 {
 	const struct pcm_counter *counter;
-	const struct pcm_wish *wish;
+	const struct pcm_request *request;
 	u64 filter = 0;
 
-	pcm_for_each_wish(wish, plan)
-		if (filters_differ(&filter, &wish->spec))
+	pcm_for_each_request(request, plan)
+		if (filters_differ(&filter, &request->spec))
 			return true;
-	list_for_each_entry(counter, &unit->counters, node)
+	pcm_for_each_counter(counter, set)
 		if (filter && counter->event &&
 		    filters_differ(&filter, &counter->spec))
 			return true;
 	return false;
 }
 
-static int refuse(struct pcm_plan *plan, const struct pcm_unit *unit,
-		  const struct pcm_wish *wish, int err)
+static int refuse(struct pcm_plan *plan, const struct pcm_counter_set *set,
+		  const struct pcm_request *request, int err)
 {
-	const char *name = wish->event ? wish->event->name :
-					 pcm_quantities[wish->quantity].name;
-	const struct pcm_instance *instance = unit->instance;
+	const char *name = request->event ? request->event->name :
+					    pcm_quantities[request->quantity].name;
+	const struct pcm_instance *instance = set->instance;
 	char holders[96];
 
 	if (err != -EBUSY)
 		return pcm_refuse(plan->error, -EINVAL,
 				  "PMU %s refuses event '%s' (%#llx) on %s with error %d",
-				  instance->pmu, name, wish->spec.config[0],
+				  instance->pmu, name, request->spec.config[0],
 				  instance->name, err);
 
-	list_holders(holders, sizeof(holders), unit);
-	if (unit->slow && needs_two_filters(plan, unit))
+	list_holders(holders, sizeof(holders), set);
+	if (set->uncore && needs_two_filters(plan, set))
 		return pcm_refuse(plan->error, -EBUSY,
 				  "event '%s' does not fit on PMU %s of %s: the box has one filter, and %sthis request would need two different filters in it; collect one profile at a time",
 				  name, instance->pmu, instance->name, holders);
 	return pcm_refuse(plan->error, -EBUSY,
 			  "event '%s' does not fit on PMU %s of %s: its counters are held by %sthe rest of this request, and any pinned perf events%s; ask for fewer events or groups, or stop the others (write 0 to pcm's enable%s)",
 			  name, instance->pmu, instance->name, holders,
-			  unit->slow ? "" : " such as the NMI watchdog",
-			  unit->slow ? "" : " or to kernel.nmi_watchdog");
+			  set->uncore ? "" : " such as the NMI watchdog",
+			  set->uncore ? "" : " or to kernel.nmi_watchdog");
 }
 
 static bool is_still_needed(const struct pcm_plan *plan,
 			    const struct pcm_counter *counter)
 {
-	const struct pcm_wish *wish;
-	const struct pcm_tap *tap;
+	const struct pcm_subscription *sub;
+	const struct pcm_request *request;
 	unsigned int i;
 
-	pcm_for_each_wish(wish, plan)
-		if (!plan->dropped[wish->quantity] &&
-		    pcm_spec_equal(&wish->spec, &counter->spec))
+	pcm_for_each_request(request, plan)
+		if (!plan->dropped[request->quantity] &&
+		    pcm_spec_equal(&request->spec, &counter->spec))
 			return true;
-	list_for_each_entry(tap, &counter->unit->taps, on_unit)
-		for (i = 0; i < tap->nr_columns; i++)
-			if (tap->counters[i] == counter &&
-			    tap->sampler->role == PCM_ROLE_DEVICE)
+	pcm_for_each_subscription(sub, counter->set) {
+		const struct pcm_policy *policy = pcm_sampler_of(sub)->policy;
+
+		/* The old sampler is going, and those that only share follow it. */
+		if (policy == plan->sampler->policy || !policy->may_claim)
+			continue;
+		for (i = 0; i < sub->nr_counters; i++)
+			if (sub->counters[i] == counter)
 				return true;
+	}
 	return false;
 }
 
-/* New sysfs settings may have the slots that only the old ones need. */
-static bool borrow_slots(const struct pcm_plan *plan, struct pcm_unit *unit)
+/* A sampler that takes over may have the counters that only the old one needs. */
+static bool borrow_counters(const struct pcm_plan *plan, struct pcm_counter_set *set)
 {
 	struct pcm_counter *counter;
 	bool any = false;
 
-	if (plan->sampler->role != PCM_ROLE_SYSFS || plan->growing)
+	if (!plan->sampler->policy->takes_over || plan->growing)
 		return false;
-	list_for_each_entry(counter, &unit->counters, node) {
+	pcm_for_each_counter(counter, set) {
 		if (!counter->event || is_still_needed(plan, counter))
 			continue;
 		pcm_counter_halt(counter, PCM_STATUS_TAKEN);
@@ -119,180 +127,182 @@ static bool borrow_slots(const struct pcm_plan *plan, struct pcm_unit *unit)
 	return any;
 }
 
-static int claim_event(struct pcm_plan *plan, struct pcm_unit *unit,
-		       struct pcm_wish *wish)
+static int claim_event(struct pcm_plan *plan, struct pcm_counter_set *set,
+		       struct pcm_request *request)
 {
-	const struct pcm_box *box = unit->instance->box;
-	bool required = wish->need == PCM_REQUIRED && !plan->growing;
+	const struct pcm_box *box = set->instance->box;
+	bool required = request->need == PCM_REQUIRED && !plan->growing;
 	int err;
 
-	if (wish->term && box && box->max_per_us && wish->counter->users == 1)
-		wish->counter->max_per_us = box->max_per_us;
-	if (wish->term)
-		wish->counter->nr_slots = wish->term->nr_slots;
+	if (request->term && box && box->max_per_us && request->counter->users == 1)
+		request->counter->max_per_us = box->max_per_us;
+	if (request->term)
+		WRITE_ONCE(request->counter->nr_slots, request->term->nr_slots);
 
-	err = pcm_counter_arm(wish->counter);
-	if (err == -EBUSY && borrow_slots(plan, unit))
-		err = pcm_counter_arm(wish->counter);
+	err = pcm_counter_arm(request->counter);
+	if (err == -EBUSY && borrow_counters(plan, set))
+		err = pcm_counter_arm(request->counter);
 	if (!err || err == -ENOMEM)
 		return err;
-	if (required && (err == -EBUSY || wish->event))
-		return refuse(plan, unit, wish, err);
+	if (required && (err == -EBUSY || request->event))
+		return refuse(plan, set, request, err);
 
 	if (err == -EBUSY)
-		pcm_repair_counters();
+		pcm_worker_wake();
 	else
-		pcm_wish_drop(plan, wish, unit->slow ? PCM_REASON_NO_DEVICE :
-						       PCM_REASON_NO_PMU);
+		pcm_drop_request(plan, request, set->uncore ?
+				 PCM_REASON_NO_DEVICE : PCM_REASON_NO_PMU);
 	return 0;
 }
 
-static bool can_count(const struct pcm_plan *plan, struct pcm_unit *unit,
-		      const struct pcm_wish *wish)
+static bool can_count(const struct pcm_plan *plan, struct pcm_counter_set *set,
+		      const struct pcm_request *request)
 {
-	if (pcm_counter_find(unit, &wish->spec))
+	if (pcm_counter_find(set, &request->spec))
 		return true;
-	if (!pcm_plan_may_claim(plan))
+	if (!plan->may_claim)
 		return false;
-	if (wish->spec.source == PCM_SOURCE_EVENT ||
-	    wish->spec.source == PCM_SOURCE_CLOCK)
+	if (request->spec.source == PCM_SOURCE_EVENT ||
+	    request->spec.source == PCM_SOURCE_CLOCK)
 		return true;
-	return pcm_msr_works(wish->spec.config[0],
-			     wish->term->flags & PCM_TERM_NONZERO, unit->cpu);
+	return pcm_register_works(request->spec.config[0],
+				  request->term->flags & PCM_TERM_NONZERO, set->cpu);
 }
 
-static int claim_wish(struct pcm_plan *plan, struct pcm_unit *unit,
-		      struct pcm_wish *wish)
+static int claim_request(struct pcm_plan *plan, struct pcm_counter_set *set,
+			 struct pcm_request *request)
 {
-	if (plan->dropped[wish->quantity])
+	if (plan->dropped[request->quantity])
 		return 0;
-	if (!can_count(plan, unit, wish)) {
-		pcm_wish_drop(plan, wish, PCM_REASON_NO_REGISTER);
+	if (!can_count(plan, set, request)) {
+		pcm_drop_request(plan, request, PCM_REASON_NO_REGISTER);
 		return 0;
 	}
-	wish->counter = pcm_counter_get(unit, &wish->spec);
-	if (!wish->counter)
+	request->counter = pcm_counter_get(set, &request->spec);
+	if (!request->counter)
 		return -ENOMEM;
-	if (pcm_counter_is_event(wish->counter) && pcm_plan_may_claim(plan))
-		return claim_event(plan, unit, wish);
+	if (pcm_counter_is_event(request->counter) && plan->may_claim)
+		return claim_event(plan, set, request);
 	return 0;
 }
 
 /* Releases the counters of dropped quantities, or all. Returns how many stay. */
-static unsigned int release_wishes(struct pcm_plan *plan, bool all)
+static unsigned int release_requests(struct pcm_plan *plan, bool all)
 {
-	struct pcm_wish *wish;
+	struct pcm_request *request;
 	unsigned int kept = 0;
 
-	pcm_for_each_wish(wish, plan) {
-		if (wish->counter && (all || plan->dropped[wish->quantity])) {
-			pcm_counter_put(wish->counter);
-			wish->counter = NULL;
+	pcm_for_each_request(request, plan) {
+		if (request->counter && (all || plan->dropped[request->quantity])) {
+			pcm_counter_put(request->counter);
+			request->counter = NULL;
 		}
-		kept += !!wish->counter;
+		kept += !!request->counter;
 	}
 	return kept;
 }
 
-static struct pcm_tap *add_tap(struct pcm_plan *plan,
-			       struct pcm_instance *instance,
-			       struct pcm_unit *unit, unsigned int nr_columns)
+static struct pcm_target *add_target(struct pcm_plan *plan,
+				     struct pcm_instance *instance,
+				     struct pcm_counter_set *set, unsigned int nr_columns)
 {
 	struct pcm_instance *parent = instance->parent;
-	struct pcm_tap *tap;
+	struct pcm_target *target;
 
 	if (parent && pcm_claim_branch(plan, parent))
 		return NULL;
-	tap = pcm_tap_alloc(instance, unit, nr_columns);
-	if (!tap)
+	target = pcm_target_alloc(instance, set, nr_columns,
+				  plan->settings->interval_ns);
+	if (!target)
 		return NULL;
-	tap->parent = parent ? parent->tap : NULL;
-	instance->tap = tap;
-	list_add_tail(&tap->node, plan->taps);
-	return tap;
+	target->sampler = plan->sampler;
+	target->parent = parent ? pcm_plan_target(plan, parent) : NULL;
+	if (instance->id < plan->nr_entries)
+		plan->entries[instance->id].target = target;
+	list_add_tail(&target->node, plan->targets);
+	return target;
 }
 
-/* Makes sure that the instance has a tap, if only to hold others below it. */
+/* Makes sure that the instance has a target, if only to hold others below it. */
 int pcm_claim_branch(struct pcm_plan *plan, struct pcm_instance *instance)
 {
-	return instance->tap || add_tap(plan, instance, NULL, 0) ? 0 : -ENOMEM;
+	return pcm_plan_target(plan, instance) ||
+	       add_target(plan, instance, NULL, 0) ? 0 : -ENOMEM;
 }
 
-static void fill_columns(struct pcm_plan *plan, struct pcm_tap *tap)
+static void fill_columns(struct pcm_plan *plan, struct pcm_target *target)
 {
-	const struct pcm_wish *wish;
+	const struct pcm_request *request;
 	unsigned int i = 0;
 
-	pcm_for_each_wish(wish, plan) {
-		if (!wish->counter)
+	pcm_for_each_request(request, plan) {
+		if (!request->counter)
 			continue;
-		tap->counters[i] = wish->counter;
-		tap->columns[i++] = (struct pcm_tap_column){
-			.epoch = wish->counter->epoch,
-			.config = wish->spec.config[0],
-			.mul = wish->mul,
-			.div = wish->div,
-			.quantity = wish->quantity,
+		target->sub.counters[i] = request->counter;
+		target->columns[i++] = (struct pcm_target_column){
+			.epoch = request->counter->epoch,
+			.config = request->spec.config[0],
+			.mul = request->mul,
+			.div = request->div,
+			.quantity = request->quantity,
 		};
-		if (pcm_quantities[wish->quantity].gauge)
-			tap->gauge = i;
-		if (wish->event)
+		if (request->event)
 			plan->events_placed |=
-				BIT_ULL(wish->event - plan->settings->events);
+				BIT_ULL(request->event - plan->settings->events);
 	}
 }
 
-static struct pcm_unit *get_unit(const struct pcm_plan *plan,
-				 struct pcm_instance *instance)
+static struct pcm_counter_set *get_counter_set(const struct pcm_plan *plan,
+					       struct pcm_instance *instance)
 {
 	const struct cpumask *allowed = &plan->settings->cpus;
-	struct pcm_unit *unit = pcm_unit_share(instance, allowed);
+	struct pcm_counter_set *set = pcm_counter_set_share(instance, allowed);
 
-	if (unit)
-		return unit;
-	if (!pcm_plan_may_claim(plan))
+	if (set)
+		return set;
+	if (!plan->may_claim)
 		return ERR_PTR(-EXDEV);
-	return pcm_unit_create(instance, allowed, &plan->wishes[0].spec);
+	return pcm_counter_set_place(instance, allowed, &plan->requests[0].spec);
 }
 
-/* Gives @instance a tap with as many of the wishes as can be had, if any. */
+/* Gives @instance a target with as many of the requests as can be had, if any. */
 int pcm_claim(struct pcm_plan *plan, struct pcm_instance *instance)
 {
-	struct pcm_tap *tap = NULL;
+	struct pcm_target *target = NULL;
 	unsigned int nr_columns;
-	struct pcm_wish *wish;
-	struct pcm_unit *unit;
+	struct pcm_request *request;
+	struct pcm_counter_set *set;
 	int err = 0;
 
-	if (!plan->nr_wishes)
+	if (!plan->nr_requests)
 		return 0;
-	unit = get_unit(plan, instance);
-	if (unit == ERR_PTR(-ENOMEM))
+	set = get_counter_set(plan, instance);
+	if (set == ERR_PTR(-ENOMEM))
 		return -ENOMEM;
-	if (IS_ERR(unit)) {
-		pcm_for_each_wish(wish, plan)
-			pcm_wish_drop(plan, wish, unit == ERR_PTR(-EXDEV) ?
+	if (IS_ERR(set)) {
+		pcm_for_each_request(request, plan)
+			pcm_drop_request(plan, request, set == ERR_PTR(-EXDEV) ?
 				      PCM_REASON_CPU_EXCLUDED :
 				      PCM_REASON_NO_DEVICE);
-		pcm_leave_out(instance->parent, BIT(instance->kind));
+		pcm_leave_out(plan, instance->parent, BIT(instance->kind));
 		return 0;
 	}
 
-	pcm_for_each_wish(wish, plan)
-		err = err ?: claim_wish(plan, unit, wish);
-	nr_columns = release_wishes(plan, err);
+	pcm_for_each_request(request, plan)
+		err = err ?: claim_request(plan, set, request);
+	nr_columns = release_requests(plan, err);
 	if (nr_columns) {
-		tap = add_tap(plan, instance, unit, nr_columns);
-		err = tap ? 0 : -ENOMEM;
+		target = add_target(plan, instance, set, nr_columns);
+		err = target ? 0 : -ENOMEM;
 	}
-	if (tap) {
-		fill_columns(plan, tap);
+	if (target) {
+		fill_columns(plan, target);
 		return 0;
 	}
 
-	release_wishes(plan, true);
-	pcm_unit_put(unit);
+	release_requests(plan, true);
+	pcm_counter_set_put(set);
 	if (pcm_instance_is_box(instance))
-		pcm_leave_out(instance->parent, BIT(instance->kind));
+		pcm_leave_out(plan, instance->parent, BIT(instance->kind));
 	return err;
 }

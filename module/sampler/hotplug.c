@@ -8,62 +8,55 @@
 #include <linux/suspend.h>
 
 #include "base/lock.h"
-#include "sampler/recovery.h"
-#include "engine/set.h"
+#include "base/worker.h"
+#include "sampler/hotplug.h"
+#include "sampler/placement.h"
 
 static enum cpuhp_state cpu_state;
 
 static int cpu_came_online(unsigned int cpu)
 {
-	pcm_repair_rescan();
+	pcm_worker_rescan();
 	return 0;
 }
 
 /* This runs before perf's own callbacks, which kill or move the events. */
 static int cpu_goes_offline(unsigned int cpu)
 {
-	struct pcm_unit *unit;
+	struct pcm_counter_set *set;
 
 	mutex_lock(&pcm_mutex);
-	list_for_each_entry(unit, &pcm_units, node)
-		if (unit->cpu == cpu)
-			pcm_unit_leave_cpu(unit);
+	pcm_for_each_counter_set(set)
+		if (set->cpu == cpu)
+			pcm_counter_set_leave_cpu(set);
 	mutex_unlock(&pcm_mutex);
 
-	pcm_repair_rescan();
+	pcm_worker_rescan();
 	return 0;
 }
 
-/* Perf does not restore these counters, and the boot CPU is not unplugged. */
+/*
+ * A suspend resets the counters, and perf does not program them again. Hotplug
+ * would not tell us of that for the boot CPU, which stays online.
+ */
 static int power_changed(struct notifier_block *nb, unsigned long action,
 			 void *unused)
 {
 	bool sleeping = action == PM_SUSPEND_PREPARE ||
 			action == PM_HIBERNATION_PREPARE ||
 			action == PM_RESTORE_PREPARE;
-	struct pcm_unit *unit;
+	struct pcm_counter_set *set;
 
 	pcm_lock();
 	pcm_suspended = sleeping;
 	if (sleeping)
-		list_for_each_entry(unit, &pcm_units, node)
-			pcm_unit_pause(unit);
+		pcm_for_each_counter_set(set)
+			pcm_counter_set_pause(set);
 	pcm_unlock();
 
 	if (!sleeping)
-		pcm_repair_rescan();
+		pcm_worker_rescan();
 	return NOTIFY_OK;
-}
-
-/* Not by its driver, which is unknown when an unbind has finished */
-static bool may_be_uncore(const struct pci_dev *dev)
-{
-	unsigned int base_class = dev->class >> 16;
-
-	return dev->vendor == PCI_VENDOR_ID_INTEL && !dev->is_virtfn &&
-	       (base_class == PCI_BASE_CLASS_SYSTEM ||
-		base_class == PCI_BASE_CLASS_SIGNAL_PROCESSING ||
-		dev->class >> 8 == PCI_CLASS_BRIDGE_HOST);
 }
 
 /* The uncore driver frees a box without regard for the events that use it. */
@@ -74,28 +67,28 @@ static int pci_changed(struct notifier_block *nb, unsigned long action,
 		      action == BUS_NOTIFY_DEL_DEVICE;
 	bool ends = action == BUS_NOTIFY_UNBOUND_DRIVER ||
 		    action == BUS_NOTIFY_REMOVED_DEVICE;
-	struct pcm_unit *unit;
+	struct pcm_counter_set *set;
 
-	if (!(begins || ends) || !may_be_uncore(to_pci_dev(dev)))
+	if (!(begins || ends) || !pcm_device_may_be_uncore(to_pci_dev(dev)))
 		return NOTIFY_DONE;
 
 	/*
-	 * Not the hotplug lock, under which other buses' notifiers run. No unit
-	 * loses its CPU without pcm_mutex.
+	 * Other buses' notifiers run under the hotplug lock, so lockdep would not
+	 * let this one take it. Pausing a set does not need it.
 	 */
 	mutex_lock(&pcm_mutex);
 	if (begins) {
-		pcm_boxes_held++;
-		list_for_each_entry(unit, &pcm_units, node)
-			if (unit->slow)
-				pcm_unit_pause(unit);
-	} else if (pcm_boxes_held) {
-		pcm_boxes_held--;
+		pcm_uncore_removals++;
+		pcm_for_each_counter_set(set)
+			if (set->uncore)
+				pcm_counter_set_pause(set);
+	} else if (pcm_uncore_removals) {
+		pcm_uncore_removals--;
 	}
 	mutex_unlock(&pcm_mutex);
 
 	if (ends)
-		pcm_repair_rescan();
+		pcm_worker_rescan();
 	return NOTIFY_OK;
 }
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Says why a metric that was asked for is on no instance. */
+#include "hw/arch.h"
 #include "hw/machine.h"
 #include "sampler/tree.h"
 
-static const char *const reason_texts[] = {
+static const char *const reason_texts[PCM_NR_REASONS] = {
 	[PCM_REASON_NOT_ON_MODEL] =
 		"this CPU model has no such counter",
 	[PCM_REASON_UNKNOWN_MODEL] =
@@ -15,7 +16,8 @@ static const char *const reason_texts[] = {
 	[PCM_REASON_HYPERVISOR] =
 		"the hypervisor does not pass this counter on; measure on the host",
 	[PCM_REASON_NO_DRIVER] =
-		"the uncore driver is not loaded, or is older than this CPU; modprobe intel_uncore or amd_uncore, or use a newer kernel",
+		"the uncore driver is not loaded, or is older than this CPU; modprobe "
+		PCM_UNCORE_DRIVERS ", or use a newer kernel",
 	[PCM_REASON_NO_DEVICE] =
 		"the uncore driver has no device for it; look for a BIOS setting that hides performance devices, or reload the driver if one was unbound",
 	[PCM_REASON_NO_REGISTER] =
@@ -31,77 +33,34 @@ const char *pcm_reason_text(enum pcm_reason reason)
 	return reason_texts[reason];
 }
 
-static bool is_counted(const struct pcm_view *view, unsigned int quantity)
+static bool is_counted(const struct pcm_tree *tree, unsigned int quantity)
 {
 	unsigned int i;
 
-	for (i = 0; i < view->nr_nodes; i++)
-		if (view->nodes[i].node.first[quantity])
+	for (i = 0; i < tree->nr_nodes; i++)
+		if (tree->nodes[i].node.first[quantity])
 			return true;
 	return false;
 }
 
-/* The &enum pcm_reason for which the view lacks @metric, or -1 if it has it */
-int pcm_view_missing(const struct pcm_view *view,
+/* The &enum pcm_reason for which the tree lacks @metric, or -1 if it has it */
+int pcm_tree_missing(const struct pcm_tree *tree,
 		     const struct pcm_metric *metric)
 {
 	bool used[PCM_NR_QUANTITIES] = {};
 	unsigned int quantity;
 
 	if (metric->group >= PCM_NR_GROUPS ||
-	    pcm_metric_exists(metric, &view->nodes[0].node))
+	    pcm_metric_exists(metric, &tree->nodes[0].node))
 		return -1;
 
 	pcm_metric_quantities(metric, used);
 	for (quantity = PCM_NR_QUANTITIES; quantity--;) {
-		u8 reason = READ_ONCE(view->sampler->reasons[quantity]);
+		u8 reason = READ_ONCE(tree->sampler->reasons[quantity]);
 
-		if (used[quantity] && reason && !is_counted(view, quantity))
+		if (used[quantity] && reason && !is_counted(tree, quantity))
 			return reason;
 	}
 	return pcm_model->name ? PCM_REASON_NOT_ON_MODEL :
 				 PCM_REASON_UNKNOWN_MODEL;
-}
-
-static bool was_missing(const struct pcm_view *before,
-			const struct pcm_metric *metric, int reason)
-{
-	return before &&
-	       before->sampler->settings.groups & BIT_ULL(metric->group) &&
-	       pcm_view_missing(before, metric) == reason;
-}
-
-static void log_reason(const struct pcm_view *view,
-		       const struct pcm_view *before, int reason)
-{
-	unsigned int i, count = 0;
-	size_t length = 0;
-	char names[400];
-
-	for (i = 0; i < view->nr_metrics; i++) {
-		const struct pcm_metric *metric = view->metrics[i];
-
-		if (pcm_view_missing(view, metric) != reason ||
-		    was_missing(before, metric, reason))
-			continue;
-		if (length + strlen(metric->name) + 2 > sizeof(names)) {
-			pr_info("no%s: %s\n", names, pcm_reason_text(reason));
-			length = 0;
-		}
-		length += scnprintf(names + length, sizeof(names) - length,
-				    " %s", metric->name);
-		count++;
-	}
-	if (count)
-		pr_info("no%s: %s\n", names, pcm_reason_text(reason));
-}
-
-/* Logs what @view lacks, unless the view @before it lacked that too. */
-void pcm_view_log_missing(const struct pcm_view *view,
-			  const struct pcm_view *before)
-{
-	int reason;
-
-	for (reason = 0; reason < ARRAY_SIZE(reason_texts); reason++)
-		log_reason(view, before, reason);
 }

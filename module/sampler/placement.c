@@ -1,229 +1,189 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Chooses the CPU that reads each instance, and changes it when that goes. */
-#include <linux/slab.h>
-
-#include "base/lock.h"
-#include "sampler/sampler.h"
+/*
+ * Chooses the CPU that reads each counter set, and another when that one goes.
+ * A sampler that does not allow the chosen CPU shows the instance as offline.
+ */
+#include "base/worker.h"
+#include "engine/command.h"
 #include "engine/timer.h"
-#include "engine/set.h"
+#include "sampler/placement.h"
+#include "sampler/sampler.h"
 
-LIST_HEAD(pcm_units);
+bool pcm_suspended;
+unsigned int pcm_uncore_removals;
 
-/* The first online CPU in both masks, or nr_cpu_ids */
-unsigned int pcm_first_online(const struct cpumask *a, const struct cpumask *b)
+/* The CPU that would read @instance if we asked for @cpu; a box's driver decides. */
+static int resolve_cpu(const struct pcm_instance *instance,
+		       const struct pcm_spec *probe, unsigned int cpu)
 {
-	unsigned int cpu;
-
-	for_each_cpu_and(cpu, a, b)
-		if (cpu_online(cpu))
-			return cpu;
-	return nr_cpu_ids;
-}
-
-/* Runs @func where the unit's timer cannot be running. */
-void pcm_unit_call(struct pcm_unit *unit, smp_call_func_t func, void *data)
-{
-	lockdep_assert_held(&pcm_mutex);
-
-	if (unit->cpu == PCM_NO_CPU)
-		func(data);
-	else
-		WARN_ON_ONCE(smp_call_function_single(unit->cpu, func, data,
-						      true));
-}
-
-/* The reader when @cpu offers itself: a box's driver has the last word. */
-static int choose_reader(const struct pcm_instance *instance,
-			 const struct pcm_spec *probe, unsigned int cpu)
-{
-	int reader;
+	int chosen;
 
 	if (cpu >= nr_cpu_ids)
 		return -EXDEV;
 	if (!pcm_instance_is_box(instance))
 		return cpu;
 
-	reader = pcm_pmu_reader(instance->pmu, probe, cpu);
+	chosen = pcm_pmu_event_cpu(instance->pmu, probe, cpu);
 	/* Then the kernel has one box where the hardware has several. */
-	if (reader >= 0 && !cpumask_test_cpu(reader, instance->cpus))
+	if (chosen >= 0 && !cpumask_test_cpu(chosen, instance->cpus))
 		return -ENODEV;
-	return reader;
-}
-
-/* Takes a reference to a unit that a CPU in @allowed reads, if there is one. */
-struct pcm_unit *pcm_unit_share(struct pcm_instance *instance,
-				const struct cpumask *allowed)
-{
-	struct pcm_unit *unit;
-
-	list_for_each_entry(unit, &instance->units, sibling) {
-		if (unit->cpu != PCM_NO_CPU &&
-		    cpumask_test_cpu(unit->cpu, allowed)) {
-			unit->users++;
-			return unit;
-		}
-	}
-	return NULL;
+	return chosen;
 }
 
 /**
- * pcm_unit_create() - add a unit to an instance
+ * pcm_counter_set_place() - add a counter set to an instance
  * @instance: what to measure
  * @allowed: the CPUs that may read it
  * @probe: for a box, one of the events that it will count
  *
- * Return: the unit; -EXDEV if its reader would not be in @allowed; or perf's
- * error.
+ * Return: the set; -EXDEV if its CPU would not be in @allowed; or another error.
  */
-struct pcm_unit *pcm_unit_create(struct pcm_instance *instance,
-				 const struct cpumask *allowed,
-				 const struct pcm_spec *probe)
+struct pcm_counter_set *pcm_counter_set_place(struct pcm_instance *instance,
+					      const struct cpumask *allowed,
+					      const struct pcm_spec *probe)
 {
-	struct pcm_unit *unit;
-	int cpu;
+	int cpu = resolve_cpu(instance, probe,
+			      pcm_first_online(instance->cpus, allowed));
 
-	cpu = choose_reader(instance, probe,
-			    pcm_first_online(instance->cpus, allowed));
 	if (cpu < 0)
 		return ERR_PTR(cpu);
 	if (!cpumask_test_cpu(cpu, allowed))
 		return ERR_PTR(-EXDEV);
-
-	unit = kzalloc_node(sizeof(*unit), GFP_KERNEL, cpu_to_node(cpu));
-	if (!unit)
-		return ERR_PTR(-ENOMEM);
-	INIT_LIST_HEAD(&unit->on_cpu);
-	INIT_LIST_HEAD(&unit->taps);
-	INIT_LIST_HEAD(&unit->counters);
-	unit->slow = pcm_instance_is_box(instance);
-	unit->cpu = cpu;
-	unit->instance = instance;
-	unit->users = 1;
-	list_add_tail(&unit->sibling, &instance->units);
-	list_add_tail(&unit->node, &pcm_units);
-	return unit;
+	return pcm_counter_set_create(instance, cpu) ?: ERR_PTR(-ENOMEM);
 }
 
-void pcm_unit_put(struct pcm_unit *unit)
-{
-	lockdep_assert_held(&pcm_mutex);
-
-	if (--unit->users)
-		return;
-	list_del(&unit->sibling);
-	list_del(&unit->node);
-	kfree(unit);
-}
-
-static bool allows(const struct pcm_tap *tap, int cpu)
+static bool allows(const struct pcm_subscription *sub, int cpu)
 {
 	return cpu != PCM_NO_CPU &&
-	       cpumask_test_cpu(cpu, &tap->sampler->settings.cpus);
+	       cpumask_test_cpu(cpu, &pcm_sampler_of(sub)->settings.cpus);
 }
 
-static unsigned int nr_allowing(const struct pcm_unit *unit, int cpu)
+/* The weight of the set's samplers that allow @cpu */
+static unsigned int support_for(const struct pcm_counter_set *set, int cpu)
 {
-	const struct pcm_tap *tap;
-	unsigned int count = 0;
+	const struct pcm_subscription *sub;
+	unsigned int weight = 0;
 
-	list_for_each_entry(tap, &unit->taps, on_unit)
-		count += allows(tap, cpu) * (tap->keeps_latest ?
-					     PCM_MAX_SAMPLERS + 1 : 1);
-	return count;
+	pcm_for_each_subscription(sub, set)
+		if (allows(sub, cpu))
+			weight += pcm_sampler_of(sub)->policy->weight;
+	return weight;
 }
 
-/* Of the other CPUs, the one that sysfs and then most readers allow, if any */
-static unsigned int successor(const struct pcm_unit *unit)
+/* Of the instance's other CPUs, the one with most support; or nr_cpu_ids */
+static unsigned int best_other_cpu(const struct pcm_counter_set *set)
 {
-	unsigned int cpu, count, best = nr_cpu_ids, most = 0;
+	unsigned int cpu, support, best = nr_cpu_ids, most = 0;
 
-	for_each_cpu_and(cpu, unit->instance->cpus, cpu_online_mask) {
-		count = cpu == unit->cpu ? 0 : nr_allowing(unit, cpu);
-		if (count > most) {
-			most = count;
+	for_each_cpu_and(cpu, set->instance->cpus, cpu_online_mask) {
+		support = cpu == set->cpu ? 0 : support_for(set, cpu);
+		if (support > most) {
+			most = support;
 			best = cpu;
 		}
 	}
 	return best;
 }
 
-/* Samplers that do not allow the new CPU show the unit as offline. */
-static void move_to(struct pcm_unit *unit, int cpu)
+/* The set is on no timer when this is called. */
+static void move_to(struct pcm_counter_set *set, int cpu)
 {
-	struct pcm_tap *tap;
+	struct pcm_subscription *sub;
 
-	unit->cpu = cpu;
-	list_for_each_entry(tap, &unit->taps, on_unit) {
-		if (!allows(tap, cpu))
-			pcm_tap_pause(tap);
-		else if (pcm_tap_is_paused(tap))
-			pcm_tap_resume(tap);
+	set->cpu = cpu;
+	pcm_for_each_subscription(sub, set) {
+		if (!allows(sub, cpu)) {
+			pcm_subscription_pause(sub);
+			pcm_command_abandon(sub);
+		} else if (pcm_subscription_is_paused(sub)) {
+			pcm_subscription_resume(sub);
+		}
 	}
 	if (cpu != PCM_NO_CPU)
-		pcm_tick_add_unit(unit);
+		pcm_timer_add_set(set);
 }
 
-/* Releases the unit's hardware. */
-void pcm_unit_pause(struct pcm_unit *unit)
+/* Releases the set's hardware, until pcm_rescan() finds it a CPU again. */
+void pcm_counter_set_pause(struct pcm_counter_set *set)
 {
 	struct pcm_counter *counter;
 
-	if (unit->cpu == PCM_NO_CPU)
+	if (set->cpu == PCM_NO_CPU)
 		return;
-	pcm_tick_remove_unit(unit);
-	list_for_each_entry(counter, &unit->counters, node)
+	pcm_timer_remove_set(set);
+	pcm_for_each_counter(counter, set)
 		pcm_counter_halt(counter, PCM_STATUS_OFFLINE);
-	move_to(unit, PCM_NO_CPU);
+	move_to(set, PCM_NO_CPU);
 }
 
 /*
- * The unit's CPU is going offline. Shared MSRs pass to a neighbour without a
- * gap; a box must wait until its driver has chosen another CPU.
+ * Registers that CPUs share pass to a neighbour without a gap. A box must wait
+ * until its driver has chosen another CPU.
  */
-void pcm_unit_leave_cpu(struct pcm_unit *unit)
+void pcm_counter_set_leave_cpu(struct pcm_counter_set *set)
 {
-	unsigned int cpu = successor(unit);
+	unsigned int cpu = best_other_cpu(set);
 
-	if (unit->slow || cpu >= nr_cpu_ids) {
-		pcm_unit_pause(unit);
+	if (set->uncore || cpu >= nr_cpu_ids) {
+		pcm_counter_set_pause(set);
 		return;
 	}
-	pcm_tick_remove_unit(unit);
-	move_to(unit, cpu);
+	pcm_timer_remove_set(set);
+	move_to(set, cpu);
 }
 
-bool pcm_unit_has_paused_taps(const struct pcm_unit *unit)
+/* Whether some sampler is waiting for the set to get a CPU that it allows */
+bool pcm_counter_set_has_paused(const struct pcm_counter_set *set)
 {
-	const struct pcm_tap *tap;
+	const struct pcm_subscription *sub;
 
-	list_for_each_entry(tap, &unit->taps, on_unit)
-		if (pcm_tap_is_paused(tap))
+	pcm_for_each_subscription(sub, set)
+		if (pcm_subscription_is_paused(sub))
 			return true;
 	return false;
 }
 
-/* Leaves a CPU that no sampler allows, or that serves fewer than another. */
-void pcm_unit_review(struct pcm_unit *unit)
+static bool is_misplaced(const struct pcm_counter_set *set)
 {
-	unsigned int cpu = unit->slow ? nr_cpu_ids : successor(unit);
-	unsigned int served = nr_allowing(unit, unit->cpu);
+	unsigned int other = set->uncore ? nr_cpu_ids : best_other_cpu(set);
+	unsigned int support = support_for(set, set->cpu);
 
-	if (!served || (cpu < nr_cpu_ids && nr_allowing(unit, cpu) > served))
-		pcm_unit_leave_cpu(unit);
+	return !support || (other < nr_cpu_ids && support_for(set, other) > support);
 }
 
-/* Puts a paused unit back to work if it can. Its events are left unarmed. */
-int pcm_unit_resume(struct pcm_unit *unit)
+/* Gives a paused set a CPU if it can. Its events are left for the worker to arm. */
+static int resume(struct pcm_counter_set *set)
 {
 	const struct pcm_counter *first;
 	int cpu;
 
-	first = list_first_entry(&unit->counters, struct pcm_counter, node);
-	cpu = choose_reader(unit->instance, &first->spec, successor(unit));
+	if (pcm_suspended || (set->uncore && pcm_uncore_removals))
+		return -EBUSY;
+	first = list_first_entry(&set->counters, struct pcm_counter, node);
+	cpu = resolve_cpu(set->instance, &first->spec, best_other_cpu(set));
 	if (cpu < 0)
 		return cpu;
-	if (!nr_allowing(unit, cpu))
+	if (!support_for(set, cpu))
 		return -EXDEV;
-	move_to(unit, cpu);
+	move_to(set, cpu);
+	pcm_worker_wake();
+	return 0;
+}
+
+/* Takes stock of the PMUs and CPUs, and puts each counter set where it belongs. */
+int pcm_rescan(void)
+{
+	struct pcm_counter_set *set;
+	int err;
+
+	err = pcm_pmu_scan() ?: pcm_topology_scan();
+	if (err)
+		return err;
+	pcm_for_each_counter_set(set) {
+		if (set->cpu != PCM_NO_CPU && is_misplaced(set))
+			pcm_counter_set_leave_cpu(set);
+		if (set->cpu == PCM_NO_CPU && resume(set) == -ENOMEM)
+			return -ENOMEM;
+	}
 	return 0;
 }

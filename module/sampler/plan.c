@@ -1,46 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Plans the CPUs, cores and sockets, and notes what a sampler leaves out. */
 #include <linux/mm.h>
+#include <linux/overflow.h>
 #include <linux/slab.h>
 
+#include "hw/cores.h"
 #include "hw/machine.h"
 #include "sampler/plan.h"
-#include "engine/set.h"
+#include "sampler/quota.h"
 
-#define DIE_KINDS	(BIT(PCM_KIND_DIE) | BIT(PCM_KIND_CHANNEL) | \
-			 BIT(PCM_KIND_LINK) | BIT(PCM_KIND_SLICE) | \
-			 BIT(PCM_KIND_PMU))
 #define ALL_KINDS	(BIT(PCM_NR_KINDS) - 1)
 
-/* Marks the sums at and above @parent that are over @kinds as partial. */
-void pcm_leave_out(struct pcm_instance *parent, u32 kinds)
-{
-	for (; parent; parent = parent->parent)
-		parent->left_out |= kinds;
-}
-
 static bool takes_general_counter(const struct pcm_plan *plan,
-				  const struct pcm_wish *wish)
+				  const struct pcm_request *request)
 {
-	return wish->term && wish->spec.source == PCM_SOURCE_EVENT &&
-	       !(wish->term->flags & PCM_TERM_FIXED) &&
-	       !plan->dropped[wish->quantity];
+	return request->term && request->spec.source == PCM_SOURCE_EVENT &&
+	       !(request->term->flags & PCM_TERM_FIXED) &&
+	       !plan->dropped[request->quantity];
 }
 
 static unsigned int general_counters_taken(const struct pcm_plan *plan)
 {
-	const struct pcm_wish *wish, *first;
+	const struct pcm_request *request, *first;
 	unsigned int count = 0;
 
-	pcm_for_each_wish(wish, plan) {
-		if (wish->need != PCM_WANTED ||
-		    !takes_general_counter(plan, wish))
+	pcm_for_each_request(request, plan) {
+		if (request->need != PCM_WANTED ||
+		    !takes_general_counter(plan, request))
 			continue;
-		pcm_for_each_wish(first, plan)
+		pcm_for_each_request(first, plan)
 			if (takes_general_counter(plan, first) &&
-			    pcm_spec_equal(&first->spec, &wish->spec))
+			    pcm_spec_equal(&first->spec, &request->spec))
 				break;
-		count += first == wish;
+		count += first == request;
 	}
 	return count;
 }
@@ -50,21 +42,21 @@ static void leave_room_for_perf(struct pcm_plan *plan,
 				const struct pcm_core_type *type)
 {
 	unsigned int reserved = 1 + type->watchdog_takes_general;
-	unsigned int i = plan->nr_wishes;
+	unsigned int i = plan->nr_requests;
 
 	while (i-- &&
 	       general_counters_taken(plan) + reserved > type->general_counters) {
-		const struct pcm_wish *wish = &plan->wishes[i];
+		const struct pcm_request *request = &plan->requests[i];
 
-		if (wish->need == PCM_WANTED &&
-		    wish->term->flags & PCM_TERM_DROPPABLE)
-			pcm_wish_drop(plan, wish, PCM_REASON_LEFT_FOR_PERF);
+		if (request->need == PCM_WANTED &&
+		    request->term->flags & PCM_TERM_DROPPABLE)
+			pcm_drop_request(plan, request, PCM_REASON_LEFT_FOR_PERF);
 	}
 }
 
 static bool pmu_is_stuck(struct pcm_plan *plan, const struct pcm_instance *cpu)
 {
-	if (!plan->pmu_checked && pcm_plan_may_claim(plan)) {
+	if (!plan->pmu_checked && plan->may_claim) {
 		plan->pmu_stuck = pcm_core_pmu_is_stuck(cpu);
 		plan->pmu_checked = true;
 	}
@@ -73,35 +65,35 @@ static bool pmu_is_stuck(struct pcm_plan *plan, const struct pcm_instance *cpu)
 
 static int plan_cpu(struct pcm_plan *plan, struct pcm_instance *cpu)
 {
-	if (cpu->tap)
+	if (pcm_plan_target(plan, cpu))
 		return 0;
-	if (pcm_plan_may_claim(plan) && pcm_identify_core(cpu) == -ENOMEM)
+	if (plan->may_claim && pcm_identify_core(cpu) == -ENOMEM)
 		return -ENOMEM;
 
-	pcm_wish_reset(plan);
-	pcm_wish_msrs(plan, PCM_KIND_CPU);
-	pcm_wish_core_type(plan, cpu->core_type ?: pcm_model->cores[0]);
-	pcm_wish_events(plan, cpu->pmu);
-	if (!plan->nr_wishes)
+	pcm_requests_clear(plan);
+	pcm_request_registers(plan, PCM_KIND_CPU);
+	pcm_request_core_type(plan, cpu->core_type ?: pcm_model->cores[0]);
+	pcm_request_events(plan, cpu->pmu);
+	if (!plan->nr_requests)
 		return 0;
 
 	if (!cpu->core_type)
-		pcm_wish_drop_events(plan, PCM_REASON_NO_PMU);
+		pcm_drop_events(plan, PCM_REASON_NO_PMU);
 	else if (pmu_is_stuck(plan, cpu))
-		pcm_wish_drop_events(plan, PCM_REASON_PMU_STUCK);
+		pcm_drop_events(plan, PCM_REASON_PMU_STUCK);
 	else
 		leave_room_for_perf(plan, cpu->core_type);
 	return pcm_claim(plan, cpu);
 }
 
-/* Only the instance's first sampled CPU tries, so that a failure is not repeated. */
-static int plan_msrs(struct pcm_plan *plan, struct pcm_instance *instance)
+/* Plans an instance that CPUs share, when the first of them has its turn. */
+static int plan_registers(struct pcm_plan *plan, struct pcm_instance *instance)
 {
-	if (instance->tap ||
+	if (pcm_plan_target(plan, instance) ||
 	    plan->cpu != pcm_first_online(instance->cpus, &plan->settings->cpus))
 		return 0;
-	pcm_wish_reset(plan);
-	pcm_wish_msrs(plan, instance->kind);
+	pcm_requests_clear(plan);
+	pcm_request_registers(plan, instance->kind);
 	return pcm_claim(plan, instance);
 }
 
@@ -116,8 +108,8 @@ static int plan_cpus(struct pcm_plan *plan)
 		if (!instance)
 			continue;
 		plan->cpu = cpu;
-		err = plan_msrs(plan, pcm_msr_package_instance(cpu)) ?:
-		      plan_msrs(plan, instance->parent) ?:
+		err = plan_registers(plan, pcm_package_instance(cpu)) ?:
+		      plan_registers(plan, instance->parent) ?:
 		      plan_cpu(plan, instance);
 		if (err)
 			return err;
@@ -125,22 +117,37 @@ static int plan_cpus(struct pcm_plan *plan)
 	return 0;
 }
 
-/* An offline CPU runs nothing, but an offline socket still has its memory. */
-static void note_exclusions(const struct pcm_plan *plan)
+static u32 kinds_on_a_die(void)
+{
+	unsigned int kind;
+	u32 kinds = 0;
+
+	for (kind = 0; kind < PCM_NR_KINDS; kind++)
+		if (pcm_kinds[kind].flags & PCM_KIND_ON_DIE)
+			kinds |= BIT(kind);
+	return kinds;
+}
+
+/*
+ * Marks the sums that lack an instance because none of its CPUs is sampled. An
+ * offline CPU or core is not missed, since it does nothing. A socket or a die
+ * is, since its memory and links work on.
+ */
+static void note_exclusions(struct pcm_plan *plan)
 {
 	struct pcm_instance *instance;
 
 	list_for_each_entry(instance, &pcm_instances, node) {
-		if (instance->tap ||
+		if (pcm_plan_target(plan, instance) ||
 		    pcm_first_online(instance->cpus, &plan->settings->cpus) <
 		    nr_cpu_ids)
 			continue;
 		if (instance->kind == PCM_KIND_SOCKET)
-			pcm_leave_out(instance->parent, ALL_KINDS);
+			pcm_leave_out(plan, instance->parent, ALL_KINDS);
 		else if (instance->kind == PCM_KIND_DIE)
-			pcm_leave_out(instance->parent, DIE_KINDS);
+			pcm_leave_out(plan, instance->parent, kinds_on_a_die());
 		else if (cpumask_intersects(instance->cpus, cpu_online_mask))
-			pcm_leave_out(instance->parent, BIT(instance->kind));
+			pcm_leave_out(plan, instance->parent, BIT(instance->kind));
 	}
 }
 
@@ -168,45 +175,78 @@ static int check_events_placed(const struct pcm_plan *plan)
 	return 0;
 }
 
-/**
- * pcm_plan() - claim counters for every instance that a sampler lacks
- * @sampler: not changed, but for its reasons
- * @taps: gets the new taps, parents first, also on failure
- * @error: why it failed
- *
- * Return: 0 or an error. Each instance's left_out is valid until the next call.
- */
-int pcm_plan(struct pcm_sampler *sampler, struct list_head *taps,
-	     struct pcm_error *error)
+static int alloc_rings(struct pcm_plan *plan)
 {
-	struct pcm_plan *plan = kvzalloc(sizeof(*plan), GFP_KERNEL);
-	struct pcm_instance *instance;
-	struct pcm_tap *tap;
+	struct pcm_sampler *sampler = plan->sampler;
+	struct pcm_target *target;
 	int err;
 
-	list_for_each_entry(instance, &pcm_instances, node) {
-		instance->tap = NULL;
-		instance->left_out = plan ? 0 : ALL_KINDS;
-	}
-	pcm_for_each_tap(tap, sampler)
-		tap->instance->tap = tap;
-	if (!plan)
-		return -ENOMEM;
+	err = pcm_quota_size_rings(sampler, plan->targets, plan->error);
+	list_for_each_entry(target, plan->targets, node)
+		err = err ?: pcm_subscription_alloc_ring(&target->sub,
+							 sampler->ring_ticks,
+							 sampler->policy->overwrites);
+	return err;
+}
 
+struct pcm_plan *pcm_plan_alloc(struct pcm_sampler *sampler,
+				struct pcm_error *error)
+{
+	struct pcm_target *target;
+	struct pcm_plan *plan;
+
+	plan = kvzalloc(struct_size(plan, entries, pcm_nr_instances), GFP_KERNEL);
+	if (!plan)
+		return NULL;
 	plan->sampler = sampler;
 	plan->settings = &sampler->settings;
-	plan->taps = taps;
 	plan->error = error;
-	plan->growing = sampler->nr_taps;
-	pcm_wish_needs(plan);
+	plan->may_claim = sampler->policy->may_claim;
+	plan->growing = sampler->nr_targets;
+	plan->nr_entries = pcm_nr_instances;
+	pcm_for_each_target(target, sampler)
+		plan->entries[target->instance->id].target = target;
+	pcm_plan_needs(plan);
+	return plan;
+}
 
+/**
+ * pcm_plan_claim() - get counters and rings for every instance that lacks them
+ * @plan: a new one
+ * @targets: gets the new targets, parents first; it stays empty on failure
+ *
+ * Return: 0 or an error.
+ */
+int pcm_plan_claim(struct pcm_plan *plan, struct list_head *targets)
+{
+	struct pcm_target *target;
+	int err;
+
+	plan->targets = targets;
 	err = pcm_claim_branch(plan, pcm_total_instance()) ?:
 	      plan_cpus(plan) ?: pcm_plan_boxes(plan);
 	if (!err && !plan->growing)
 		err = check_events_placed(plan);
 	note_exclusions(plan);
 	if (err)
-		pcm_leave_out(pcm_total_instance(), ALL_KINDS);
-	kvfree(plan);
+		pcm_leave_out(plan, pcm_total_instance(), ALL_KINDS);
+
+	err = err ?: alloc_rings(plan);
+	if (err) {
+		list_for_each_entry(target, targets, node)
+			pcm_leave_out(plan, target->instance->parent,
+				      BIT(target->instance->kind));
+		pcm_targets_free(targets);
+	}
 	return err;
+}
+
+/* The kinds of which some below @instance are not sampled; all if @plan is NULL */
+u32 pcm_plan_left_out(const struct pcm_plan *plan,
+		      const struct pcm_instance *instance)
+{
+	if (!plan)
+		return ALL_KINDS;
+	return instance->id < plan->nr_entries ?
+	       plan->entries[instance->id].left_out : 0;
 }

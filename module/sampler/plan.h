@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Planning turns a sampler's settings into taps. plan.c and boxes.c go through
- * the instances, wish.c lists what each should count, and claim.c gets it.
+ * Planning turns a sampler's settings into targets. plan.c and boxes.c go through
+ * the instances, columns.c lists the columns that each should have, and claim.c
+ * gets the counters for them.
  */
 #ifndef PCM_PLAN_H
 #define PCM_PLAN_H
 
-#include "hw/topology.h"
 #include "sampler/sampler.h"
 
 enum pcm_need {
@@ -16,7 +16,7 @@ enum pcm_need {
 };
 
 /**
- * struct pcm_wish - one column that an instance should have
+ * struct pcm_request - asks for one column of an instance
  * @spec: what to count
  * @term: where the CPU tables ask for it; NULL for a raw event
  * @event: the raw event, else NULL
@@ -26,23 +26,34 @@ enum pcm_need {
  * @quantity: &enum pcm_quantity
  * @need: &enum pcm_need
  */
-struct pcm_wish {
+struct pcm_request {
 	struct pcm_spec spec;
 	const struct pcm_term *term;
 	const struct pcm_event *event;
 	struct pcm_counter *counter;
 	s32 mul;
 	u32 div;
-	u8 quantity;
+	u16 quantity;
 	u8 need;
 };
 
 /**
- * struct pcm_plan - the state of one call of pcm_plan()
+ * struct pcm_plan_entry - what a plan knows of one instance
+ * @target: the sampler's, old or new, if it has one
+ * @left_out: becomes &pcm_target.incomplete
+ */
+struct pcm_plan_entry {
+	struct pcm_target *target;
+	u32 left_out;
+};
+
+/**
+ * struct pcm_plan - one pass over the machine for a sampler, under pcm_lock()
  * @sampler: whose
  * @settings: the sampler's
- * @taps: the new ones
+ * @targets: the new ones
  * @error: why it failed
+ * @may_claim: as in the sampler's policy
  * @growing: the sampler runs already, so nothing is refused
  * @pmu_checked: @pmu_stuck is known
  * @pmu_stuck: the core PMU does not count
@@ -50,14 +61,18 @@ struct pcm_wish {
  * @needs: &enum pcm_need for each kind of instance and each quantity
  * @cpu: the CPU that was planned last, or is being
  * @dropped: the quantities that the present instance will do without
- * @nr_wishes: of the present instance
- * @wishes: in order of importance
+ * @nr_requests: of the present instance
+ * @requests: in order of importance
+ * @nr_entries: in @entries. Boxes that this plan discovers have none, and need
+ *	none: each is visited once, and has no instance below it.
+ * @entries: by the ids of the instances
  */
 struct pcm_plan {
 	struct pcm_sampler *sampler;
 	const struct pcm_settings *settings;
-	struct list_head *taps;
+	struct list_head *targets;
 	struct pcm_error *error;
+	bool may_claim;
 	bool growing;
 	bool pmu_checked;
 	bool pmu_stuck;
@@ -66,39 +81,53 @@ struct pcm_plan {
 
 	unsigned int cpu;
 	bool dropped[PCM_NR_QUANTITIES];
-	unsigned int nr_wishes;
-	struct pcm_wish wishes[PCM_MAX_COUNTERS];
+	unsigned int nr_requests;
+	struct pcm_request requests[PCM_MAX_COUNTERS];
+
+	unsigned int nr_entries;
+	struct pcm_plan_entry entries[];
 };
 
-#define pcm_for_each_wish(wish, plan)					\
-	for ((wish) = (plan)->wishes;					\
-	     (wish) < (plan)->wishes + (plan)->nr_wishes; (wish)++)
+#define pcm_for_each_request(request, plan)				\
+	for ((request) = (plan)->requests;				\
+	     (request) < (plan)->requests + (plan)->nr_requests; (request)++)
 
-/* A restricted reader only shares what the sysfs sampler has claimed. */
-static inline bool pcm_plan_may_claim(const struct pcm_plan *plan)
+static inline struct pcm_target *pcm_plan_target(const struct pcm_plan *plan,
+						 const struct pcm_instance *instance)
 {
-	return plan->sampler->role != PCM_ROLE_RESTRICTED;
+	return instance->id < plan->nr_entries ?
+	       plan->entries[instance->id].target : NULL;
 }
 
-/* plan.c */
-int pcm_plan(struct pcm_sampler *sampler, struct list_head *taps,
-	     struct pcm_error *error);
-void pcm_leave_out(struct pcm_instance *parent, u32 kinds);
+/* Marks the sums at and above @parent that are over @kinds as partial. */
+static inline void pcm_leave_out(struct pcm_plan *plan,
+				 const struct pcm_instance *parent, u32 kinds)
+{
+	for (; parent; parent = parent->parent)
+		plan->entries[parent->id].left_out |= kinds;
+}
+
+/* plan.c; free a plan with kvfree() */
+struct pcm_plan *pcm_plan_alloc(struct pcm_sampler *sampler,
+				struct pcm_error *error);
+int pcm_plan_claim(struct pcm_plan *plan, struct list_head *targets);
+u32 pcm_plan_left_out(const struct pcm_plan *plan,
+		      const struct pcm_instance *instance);
 
 /* boxes.c */
 int pcm_plan_boxes(struct pcm_plan *plan);
 
-/* wish.c */
-void pcm_wish_needs(struct pcm_plan *plan);
-void pcm_wish_reset(struct pcm_plan *plan);
-void pcm_wish_msrs(struct pcm_plan *plan, u8 kind);
-void pcm_wish_core_type(struct pcm_plan *plan,
-			const struct pcm_core_type *type);
-void pcm_wish_box(struct pcm_plan *plan, const struct pcm_box *box, u8 part);
-void pcm_wish_events(struct pcm_plan *plan, const char *pmu);
-void pcm_wish_drop(struct pcm_plan *plan, const struct pcm_wish *wish,
-		   enum pcm_reason reason);
-void pcm_wish_drop_events(struct pcm_plan *plan, enum pcm_reason reason);
+/* columns.c */
+void pcm_plan_needs(struct pcm_plan *plan);
+void pcm_requests_clear(struct pcm_plan *plan);
+void pcm_request_registers(struct pcm_plan *plan, u8 kind);
+void pcm_request_core_type(struct pcm_plan *plan,
+			   const struct pcm_core_type *type);
+void pcm_request_box(struct pcm_plan *plan, const struct pcm_box *box, u8 part);
+void pcm_request_events(struct pcm_plan *plan, const char *pmu);
+void pcm_drop_request(struct pcm_plan *plan, const struct pcm_request *request,
+		      enum pcm_reason reason);
+void pcm_drop_events(struct pcm_plan *plan, enum pcm_reason reason);
 
 /* claim.c */
 int pcm_claim(struct pcm_plan *plan, struct pcm_instance *instance);

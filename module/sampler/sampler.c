@@ -1,26 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Starts, extends and stops samplers. */
 #include <linux/delay.h>
-#include <linux/ktime.h>
+#include <linux/hrtimer.h>
 #include <linux/mm.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 
 #include "base/lock.h"
-#include "sampler/plan.h"
-#include "sampler/recovery.h"
-#include "sampler/sampler.h"
+#include "base/worker.h"
+#include "engine/command.h"
 #include "engine/timer.h"
-#include "engine/set.h"
+#include "sampler/placement.h"
+#include "sampler/plan.h"
+#include "sampler/quota.h"
 
-/* sysfs ends its first window after this, if its interval is longer. */
-#define EARLY_WINDOW_NS	(100 * NSEC_PER_MSEC)
-
-DEFINE_MUTEX(pcm_mutex);	/* see lock.h */
 LIST_HEAD(pcm_samplers);
 
-/* The caller fills in the settings. */
-struct pcm_sampler *pcm_sampler_alloc(enum pcm_role role)
+struct pcm_sampler *pcm_sampler_alloc(const struct pcm_policy *policy)
 {
 	struct pcm_sampler *sampler;
 
@@ -28,232 +24,240 @@ struct pcm_sampler *pcm_sampler_alloc(enum pcm_role role)
 	if (!sampler)
 		return NULL;
 	INIT_LIST_HEAD(&sampler->node);
-	INIT_LIST_HEAD(&sampler->taps);
-	sampler->role = role;
-	if (role == PCM_ROLE_SYSFS)
-		strscpy(sampler->owner, "sysfs", sizeof(sampler->owner));
-	else
-		scnprintf(sampler->owner, sizeof(sampler->owner), "pid %d",
-			  task_tgid_nr(current));
+	INIT_LIST_HEAD(&sampler->targets);
+	sampler->policy = policy;
 	return sampler;
 }
 
-static void free_taps(struct list_head *taps)
+/* Moves the new @targets of @plan to the timers and to the consumer. */
+static void publish_targets(struct pcm_sampler *sampler,
+			    const struct pcm_plan *plan,
+			    struct list_head *targets)
 {
-	struct pcm_tap *tap, *next;
+	struct pcm_target *target, *next;
 
-	list_for_each_entry_safe(tap, next, taps, node)
-		pcm_tap_free(tap);
-	INIT_LIST_HEAD(taps);
-}
-
-/* Plans the taps that @sampler lacks, and gives them rings. All or none. */
-static int prepare_taps(struct pcm_sampler *sampler, struct list_head *taps,
-			struct pcm_error *error)
-{
-	struct pcm_tap *tap;
-	int err;
-
-	err = pcm_plan(sampler, taps, error) ?:
-	      pcm_quota_size_rings(sampler, taps, error);
-	list_for_each_entry(tap, taps, node) {
-		if (err)
-			break;
-		tap->sampler = sampler;
-		tap->interval_ns = sampler->settings.interval_ns;
-		tap->keeps_latest = sampler->role == PCM_ROLE_SYSFS;
-		err = pcm_tap_alloc_ring(tap, sampler->ring_ticks);
+	list_for_each_entry_safe(target, next, targets, node) {
+		target->id = sampler->nr_targets++;
+		target->incomplete = pcm_plan_left_out(plan, target->instance);
+		sampler->ring_bytes += pcm_subscription_ring_bytes(&target->sub,
+								   sampler->ring_ticks);
+		if (target->sub.set)
+			pcm_timer_subscribe(&target->sub);
+		list_del(&target->node);
+		list_add_tail_rcu(&target->node, &sampler->targets);
 	}
-	if (!err)
-		return 0;
-
-	list_for_each_entry(tap, taps, node)
-		pcm_leave_out(tap->instance->parent, BIT(tap->instance->kind));
-	free_taps(taps);
-	return err;
-}
-
-static void publish_taps(struct pcm_sampler *sampler, struct list_head *taps)
-{
-	struct pcm_tap *tap, *next;
-
-	list_for_each_entry_safe(tap, next, taps, node) {
-		tap->id = sampler->nr_taps++;
-		tap->incomplete = tap->instance->left_out;
-		sampler->ring_bytes += pcm_tap_ring_bytes(tap,
-							  sampler->ring_ticks);
-		if (tap->unit)
-			pcm_tick_add_tap(tap);
-		list_del(&tap->node);
-		list_add_tail_rcu(&tap->node, &sampler->taps);
-	}
-	pcm_for_each_tap(tap, sampler)
-		WRITE_ONCE(tap->incomplete, tap->instance->left_out);
-	/* The taps first, for pcm_sampler_generation() */
+	pcm_for_each_target(target, sampler)
+		WRITE_ONCE(target->incomplete,
+			   pcm_plan_left_out(plan, target->instance));
+	/* A consumer that sees the new generation sees the targets too. */
 	smp_store_release(&sampler->generation, sampler->generation + 1);
 }
 
-static bool has_early_window(const struct pcm_sampler *sampler)
+/* Adds a target for each instance that lacks one: for all of them, or none. */
+static int add_targets(struct pcm_sampler *sampler, struct pcm_error *error)
 {
-	return sampler->role == PCM_ROLE_SYSFS &&
-	       sampler->settings.interval_ns > EARLY_WINDOW_NS;
+	struct pcm_plan *plan = pcm_plan_alloc(sampler, error);
+	bool running = sampler->nr_targets;
+	struct pcm_target *target;
+	LIST_HEAD(targets);
+	int err;
+
+	err = plan ? pcm_plan_claim(plan, &targets) : -ENOMEM;
+	if (running)
+		list_for_each_entry(target, &targets, node)
+			pcm_target_join_late(target);
+	/* After a failure, this still marks a running sampler's sums as partial. */
+	publish_targets(sampler, plan, &targets);
+	kvfree(plan);
+	return err;
 }
 
-/* When the sysfs sampler can be handed over to */
-u64 pcm_sampler_first_window_ns(const struct pcm_sampler *sampler)
+/* The length of the first window if that ends before the first tick, else 0 */
+static u64 early_window_ns(const struct pcm_sampler *sampler)
 {
-	if (has_early_window(sampler))
-		return sampler->start_ns + EARLY_WINDOW_NS;
-	return sampler->first_tick * sampler->settings.interval_ns;
+	u64 ns = sampler->policy->early_window_ns;
+
+	return sampler->settings.interval_ns > ns ? ns : 0;
 }
 
-/* The first window on the grid is at least half an interval long. */
+/* The first window that ends on the grid is at least half an interval long. */
 static void choose_first_tick(struct pcm_sampler *sampler)
 {
 	u64 interval = sampler->settings.interval_ns;
-	bool early = has_early_window(sampler);
-	u64 earliest;
+	u64 early = early_window_ns(sampler), earliest;
 
 	sampler->start_ns = ktime_get_ns();
 	sampler->start_real_ns = ktime_get_real_ns();
-	earliest = sampler->start_ns + (early ? EARLY_WINDOW_NS : 0);
+	earliest = sampler->start_ns + early;
 
-	if (sampler->role == PCM_ROLE_RESTRICTED) {
+	if (sampler->policy->on_grid_only) {
 		sampler->first_tick = earliest / interval + 1;
 		sampler->opening_tick = sampler->first_tick;
 	} else {
 		sampler->first_tick = (earliest + interval / 2) / interval + 1;
-		sampler->opening_tick = sampler->first_tick - 1 - early;
+		sampler->opening_tick = sampler->first_tick - (early ? 2 : 1);
 	}
 }
 
-/* After a failure the sampler can only be freed, and nothing else has changed. */
+static void post_command(struct pcm_sampler *sampler, u8 command, s64 tick)
+{
+	struct pcm_target *target;
+
+	pcm_for_each_target(target, sampler)
+		if (target->sub.set)
+			pcm_timer_post(&target->sub, command, tick);
+}
+
+/**
+ * pcm_sampler_start() - claim counters, and begin the first window
+ * @sampler: with its settings checked
+ * @error: why it failed
+ *
+ * Call pcm_sampler_await_snapshots() next, once the lock has been dropped.
+ *
+ * Return: 0, or an error after which the sampler can only be freed.
+ */
 int pcm_sampler_start(struct pcm_sampler *sampler, struct pcm_error *error)
 {
-	bool restricted = sampler->role == PCM_ROLE_RESTRICTED;
-	struct pcm_tap *tap;
-	LIST_HEAD(taps);
+	const struct pcm_policy *policy = sampler->policy;
+	struct pcm_target *target;
 	int err;
 
 	lockdep_assert_held(&pcm_mutex);
 
 	if (pcm_suspended)
 		return pcm_refuse(error, -EBUSY, "the machine is suspending");
-	err = pcm_quota_admit(sampler, error);
-	if (!err && !restricted)
+	err = pcm_quota_admit(policy->quota, error);
+	if (!err && policy->may_claim)
 		err = pcm_rescan();
 	if (!err)
-		err = prepare_taps(sampler, &taps, error);
+		err = add_targets(sampler, error);
 	if (err)
 		return err;
 
-	publish_taps(sampler, &taps);
 	list_add_tail(&sampler->node, &pcm_samplers);
 	choose_first_tick(sampler);
-
-	/* A restricted reader sees no reading that is off the grid. */
-	sampler->request = restricted ? PCM_REQUEST_AIM : PCM_REQUEST_OPEN;
-	sampler->request_tick = sampler->opening_tick;
-	pcm_for_each_tap(tap, sampler)
-		tap->next_tick = sampler->first_tick;
-	pcm_tick_request(sampler, NULL);
+	/* The timers do not look at a subscription before its first command. */
+	pcm_for_each_target(target, sampler)
+		target->sub.next_tick = sampler->first_tick;
+	post_command(sampler, policy->on_grid_only ? PCM_COMMAND_CONTINUE :
+						     PCM_COMMAND_OPEN,
+		     sampler->opening_tick);
+	pcm_timer_send_commands();
 	return 0;
 }
 
-/* Adds the instances that have appeared. Each starts with a gap. */
-int pcm_sampler_grow(struct pcm_sampler *sampler)
+/* Waits until the timers have taken the snapshots that were last asked for. */
+void pcm_sampler_await_snapshots(const struct pcm_sampler *sampler)
 {
-	struct pcm_error error;
-	struct pcm_tap *tap;
-	LIST_HEAD(taps);
-	int err;
+	const struct pcm_target *target;
 
-	if (sampler->stopped)
-		return 0;
-	/* If it fails, the sums that lack them are at least marked as partial. */
-	err = prepare_taps(sampler, &taps, &error);
-	list_for_each_entry(tap, &taps, node) {
-		tap->joined_tick = ktime_get_ns() / tap->interval_ns + 1;
-		if (tap->unit) {
-			pcm_tap_open_idle(tap);
-			/* A shared counter's past is not this sampler's. */
-			pcm_tap_mark_idle(tap);
-			memcpy(tap->seen, tap->mark, tap->slot_size);
-			pcm_tap_resume(tap);
-		}
-	}
-	publish_taps(sampler, &taps);
-	return err;
+	pcm_for_each_target(target, sampler)
+		pcm_command_wait(&target->sub);
 }
 
-static void finish(struct pcm_sampler *sampler)
+/* Adds the instances that have appeared. */
+int pcm_sampler_grow(struct pcm_sampler *sampler)
 {
-	struct pcm_tap *tap;
+	struct pcm_error unused;
 
-	pcm_for_each_tap(tap, sampler) {
-		if (tap->unit)
-			pcm_tick_remove_tap(tap);
-		/* Another sampler may have been waiting for a CPU of its own. */
-		if (tap->unit && pcm_unit_has_paused_taps(tap->unit))
-			pcm_repair_rescan();
-		pcm_tap_release(tap);
+	if (sampler->closing || sampler->stopped)
+		return 0;
+	return add_targets(sampler, &unused);
+}
+
+/* Releases the counters with no last window. The snapshots so far stay. */
+void pcm_sampler_halt(struct pcm_sampler *sampler)
+{
+	struct pcm_target *target;
+
+	lockdep_assert_held(&pcm_mutex);
+
+	if (sampler->stopped)
+		return;
+	pcm_for_each_target(target, sampler) {
+		struct pcm_subscription *sub = &target->sub;
+
+		if (!sub->set)
+			continue;
+		pcm_timer_unsubscribe(sub);
+		/* The set may now move to a CPU that another sampler allows. */
+		if (pcm_counter_set_has_paused(sub->set))
+			pcm_worker_rescan();
+		pcm_subscription_release(sub);
 	}
-	/* The last snapshots first, for pcm_sampler_stopped() */
+	/* A consumer that sees this sees the last snapshots too. */
 	smp_store_release(&sampler->stopped, true);
 	if (sampler->wait)
 		wake_up_interruptible_all(sampler->wait);
 }
 
-/* Ends the last window, and releases the counters. The snapshots stay. */
-void pcm_sampler_stop(struct pcm_sampler *sampler)
+static void sleep_until(ktime_t expires)
 {
-	lockdep_assert_held(&pcm_mutex);
-
-	if (sampler->stopped)
-		return;
-	if (sampler->role != PCM_ROLE_RESTRICTED) {
-		sampler->request = PCM_REQUEST_CLOSE;
-		pcm_tick_request(sampler, NULL);
-	}
-	finish(sampler);
+	do {
+		set_current_state(TASK_UNINTERRUPTIBLE);
+	} while (schedule_hrtimeout(&expires, HRTIMER_MODE_ABS));
 }
 
-static void await_first_window(const struct pcm_sampler *sampler)
+static bool first_window_is_coming(const struct pcm_subscription *sub)
 {
-	const struct pcm_tap *tap;
+	return sub->nr_counters && !pcm_subscription_is_paused(sub) &&
+	       !READ_ONCE(sub->resumed_at) && pcm_ring_head(&sub->ring) < 2;
+}
 
-	pcm_for_each_tap(tap, sampler)
-		while (tap->unit && !pcm_tap_is_paused(tap) &&
-		       !tap->resumed_at && pcm_tap_head(tap) < 2)
+/* Waits until pcm_sampler_hand_over() can leave @sampler with a window to show. */
+void pcm_sampler_await_first_window(const struct pcm_sampler *sampler)
+{
+	const struct pcm_target *target;
+
+	if (early_window_ns(sampler)) {
+		sleep_until(sampler->start_ns + early_window_ns(sampler));
+		return;
+	}
+	sleep_until(sampler->first_tick * sampler->settings.interval_ns);
+	/* A slow box skips ticks until its window is long enough. */
+	pcm_for_each_target(target, sampler)
+		while (first_window_is_coming(&target->sub))
 			usleep_range(50, 100);
 }
 
 /**
- * pcm_sampler_hand_over() - replace the sysfs sampler
- * @old: is stopped; may be NULL
- * @new: has run up to pcm_sampler_first_window_ns(); may be NULL
+ * pcm_sampler_hand_over() - stop one sampler, and go on with another
+ * @old: gets its last window, and is stopped; may be NULL
+ * @new: gets its early window, if it has one; may be NULL
  *
  * Their marks come from the same reads, so that running totals can go on from
- * one to the other with no count lost or repeated. With no @old, they go on
- * from where @new opened.
+ * one to the other with no count lost or repeated. With no @old, the mark of
+ * @new stays where it started.
  */
 void pcm_sampler_hand_over(struct pcm_sampler *old, struct pcm_sampler *new)
 {
-	if (!new) {
-		if (old)
-			pcm_sampler_stop(old);
-		return;
+	pcm_lock();
+	if (old && !old->stopped && !old->policy->on_grid_only) {
+		old->closing = true;
+		post_command(old, PCM_COMMAND_CLOSE, 0);
 	}
+	if (new)
+		post_command(new, PCM_COMMAND_SAMPLE | PCM_COMMAND_CONTINUE |
+				  (old ? PCM_COMMAND_MARK : 0),
+			     new->first_tick - 1);
+	pcm_timer_send_commands();
+	pcm_unlock();
 
-	if (old)
-		old->request = PCM_REQUEST_CLOSE;
-	new->request = PCM_REQUEST_SAMPLE | PCM_REQUEST_AIM |
-		       (old ? PCM_REQUEST_MARK : 0);
-	new->request_tick = new->first_tick - 1;
-	pcm_tick_request(new, old);
-	if (old)
-		finish(old);
-	await_first_window(new);
+	if (new)
+		pcm_sampler_await_snapshots(new);
+	if (!old)
+		return;
+	pcm_sampler_await_snapshots(old);
+	pcm_lock();
+	pcm_sampler_halt(old);
+	pcm_unlock();
+}
+
+/* Ends the last window, and releases the counters. The snapshots stay. */
+void pcm_sampler_stop(struct pcm_sampler *sampler)
+{
+	pcm_sampler_hand_over(sampler, NULL);
 }
 
 void pcm_sampler_free(struct pcm_sampler *sampler)
@@ -261,10 +265,9 @@ void pcm_sampler_free(struct pcm_sampler *sampler)
 	if (!sampler)
 		return;
 	pcm_lock();
-	if (!sampler->stopped)
-		finish(sampler);
+	pcm_sampler_halt(sampler);
 	list_del(&sampler->node);
-	free_taps(&sampler->taps);
+	pcm_targets_free(&sampler->targets);
 	pcm_unlock();
 	kvfree(sampler);
 }

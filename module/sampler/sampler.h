@@ -1,33 +1,46 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PCM_SAMPLER_H
-#define PCM_SAMPLER_H
+#ifndef PCM_SAMPLER_SAMPLER_H
+#define PCM_SAMPLER_SAMPLER_H
 
-#include <linux/rculist.h>
 #include <linux/wait.h>
 
-#include "metrics/metrics.h"
 #include "sampler/settings.h"
-#include "engine/subscription.h"
+#include "sampler/target.h"
 
-/* The snapshots that the sysfs sampler keeps of each instance */
-#define PCM_HISTORY_TICKS	16
-
-enum pcm_role {
-	PCM_ROLE_SYSFS,
-	PCM_ROLE_DEVICE,
-	PCM_ROLE_RESTRICTED,	/* a device reader without CAP_PERFMON */
+/**
+ * struct pcm_policy - how the samplers of one sort of consumer behave
+ * @quota: the limits that they count against; NULL for none
+ * @early_window_ns: if not 0 and less than the interval, the first window ends
+ *	after this long, at pcm_sampler_hand_over()
+ * @weight: when samplers want different CPUs to read a counter set that they
+ *	share, the CPU with the greatest sum of weights does
+ * @may_claim: they may program counters; others only share what is counting
+ * @within_defaults: they are stopped when the default settings no longer cover
+ *	theirs
+ * @on_grid_only: they take no snapshot between ticks, at a start or a stop
+ * @overwrites: a full ring loses its oldest snapshot instead of the newest
+ * @takes_over: a new one replaces the old one, and may have its counters
+ */
+struct pcm_policy {
+	const struct pcm_quota *quota;
+	u64 early_window_ns;
+	unsigned int weight;
+	bool may_claim;
+	bool within_defaults;
+	bool on_grid_only;
+	bool overwrites;
+	bool takes_over;
 };
 
 /**
  * struct pcm_sampler - an interval, counters, CPUs and one consumer
  * @node: in pcm_samplers, once it has started
- * @taps: parents first; consumers walk it without a lock, so it only grows
- * @nr_taps: entries in @taps
- * @generation: changes after taps are added, or their incomplete masks change
- * @role: &enum pcm_role
+ * @targets: parents first; the consumer walks it unlocked, so it only grows
+ * @nr_targets: entries in @targets
+ * @generation: changes after targets are added, or their incomplete masks change
+ * @policy: the consumer's
+ * @closing: its last snapshots have been asked for, so it gains no target
  * @stopped: no more snapshots will come, and the counters are released
- * @request: of &enum pcm_request, during pcm_tick_request()
- * @request_tick: the tick that the requested snapshot stands for
  * @opening_tick: the tick of the first snapshots
  * @first_tick: the first grid point that is sampled
  * @start_ns: CLOCK_MONOTONIC at the start
@@ -39,17 +52,17 @@ enum pcm_role {
  * @owner: for messages
  * @settings: constant once it has started
  *
- * All is under pcm_mutex, except as noted.
+ * The consumer fills in @ring_ticks, @wait, @owner and @settings. From the start
+ * on, changes are made under pcm_mutex.
  */
 struct pcm_sampler {
 	struct list_head node;
-	struct list_head taps;
-	unsigned int nr_taps;
+	struct list_head targets;
+	unsigned int nr_targets;
 	unsigned int generation;
-	u8 role;
+	const struct pcm_policy *policy;
+	bool closing;
 	bool stopped;
-	u8 request;
-	s64 request_tick;
 	s64 opening_tick;
 	s64 first_tick;
 	u64 start_ns;
@@ -64,34 +77,34 @@ struct pcm_sampler {
 
 extern struct list_head pcm_samplers;
 
-#define pcm_for_each_tap(tap, sampler) \
-	list_for_each_entry_lockless(tap, &(sampler)->taps, node)
+#define pcm_for_each_sampler(sampler) \
+	list_for_each_entry(sampler, &pcm_samplers, node)
+#define pcm_for_each_target(target, sampler) \
+	list_for_each_entry_lockless(target, &(sampler)->targets, node)
 
 static inline unsigned int pcm_sampler_generation(const struct pcm_sampler *s)
 {
-	/* Pairs with publish_taps(). */
+	/* Pairs with publish_targets(). */
 	return smp_load_acquire(&s->generation);
 }
 
 static inline bool pcm_sampler_stopped(const struct pcm_sampler *sampler)
 {
-	/* Pairs with finish(). */
+	/* Pairs with pcm_sampler_halt(). */
 	return smp_load_acquire(&sampler->stopped);
 }
-
-struct pcm_sampler *pcm_sampler_alloc(enum pcm_role role);
-void pcm_sampler_free(struct pcm_sampler *sampler);
-u64 pcm_sampler_first_window_ns(const struct pcm_sampler *sampler);
 
 /* These need pcm_lock(). */
 int pcm_sampler_start(struct pcm_sampler *sampler, struct pcm_error *error);
 int pcm_sampler_grow(struct pcm_sampler *sampler);
-void pcm_sampler_stop(struct pcm_sampler *sampler);
+void pcm_sampler_halt(struct pcm_sampler *sampler);
+
+/* These are for the consumer, one call at a time, without pcm_lock(). */
+struct pcm_sampler *pcm_sampler_alloc(const struct pcm_policy *policy);
+void pcm_sampler_await_snapshots(const struct pcm_sampler *sampler);
+void pcm_sampler_await_first_window(const struct pcm_sampler *sampler);
 void pcm_sampler_hand_over(struct pcm_sampler *old, struct pcm_sampler *new);
+void pcm_sampler_stop(struct pcm_sampler *sampler);
+void pcm_sampler_free(struct pcm_sampler *sampler);
 
-/* quota.c, under pcm_mutex */
-int pcm_quota_admit(const struct pcm_sampler *sampler, struct pcm_error *error);
-int pcm_quota_size_rings(struct pcm_sampler *sampler, struct list_head *taps,
-			 struct pcm_error *error);
-
-#endif /* PCM_SAMPLER_H */
+#endif /* PCM_SAMPLER_SAMPLER_H */

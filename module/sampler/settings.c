@@ -2,17 +2,12 @@
 /* What settings are valid, whether they come as text or through the ioctl. */
 #include <linux/string.h>
 
-#include "metrics/metrics.h"
 #include "hw/pmu.h"
+#include "metrics/metrics.h"
 #include "sampler/settings.h"
 
 #define NAME_LETTERS	"abcdefghijklmnopqrstuvwxyz0123456789_"
 #define MODES		(PCM_EVENT_EXCLUDE_USER | PCM_EVENT_EXCLUDE_KERNEL)
-
-/* Perf sets these itself. Without them, equal events compare equal. */
-#define PERF_OWNED_BITS	(ARCH_PERFMON_EVENTSEL_USR | ARCH_PERFMON_EVENTSEL_OS | \
-			 ARCH_PERFMON_EVENTSEL_INT |			\
-			 ARCH_PERFMON_EVENTSEL_ENABLE)
 
 /* Whether @field holds a name of at most @max letters. Zeroes the rest. */
 static bool clean_name(char *field, size_t size, size_t max)
@@ -47,7 +42,7 @@ static int check_event(struct pcm_event *event, unsigned int number,
 				  "event '%s' excludes both user and kernel", name);
 
 	if (pcm_pmu_is_core(event->pmu))
-		event->config[0] &= ~PERF_OWNED_BITS;
+		event->config[0] = pcm_core_config_normalize(event->config[0]);
 	else if (!pcm_pmu_is_uncore(event->pmu))
 		return pcm_refuse(error, -ENODEV,
 				  "event '%s': %s is not a core or uncore PMU",
@@ -106,55 +101,6 @@ int pcm_settings_check(struct pcm_settings *settings, struct pcm_error *error)
 						  "the name of event '%s' clashes with an earlier one",
 						  event->name);
 	}
-	return 0;
-}
-
-/* Whether two events count the same thing, whatever their names */
-static bool same_event(const struct pcm_event *a, const struct pcm_event *b)
-{
-	return !strcmp(a->pmu, b->pmu) && a->flags == b->flags &&
-	       !memcmp(a->config, b->config, sizeof(a->config));
-}
-
-static bool has_event(const struct pcm_settings *settings,
-		      const struct pcm_event *event)
-{
-	unsigned int i;
-
-	for (i = 0; i < settings->nr_events; i++)
-		if (same_event(&settings->events[i], event))
-			return true;
-	return false;
-}
-
-/* Whether a reader without CAP_PERFMON may have @wanted, given sysfs's settings */
-int pcm_settings_cover(const struct pcm_settings *granted,
-		       const struct pcm_settings *wanted,
-		       struct pcm_error *error)
-{
-	unsigned int i;
-
-	if (!granted->enable)
-		return pcm_refuse(error, -EPERM,
-				  "without CAP_PERFMON, the sysfs sampler must be enabled");
-	if (wanted->interval_ns % granted->interval_ns)
-		return pcm_refuse(error, -EPERM,
-				  "without CAP_PERFMON, the interval must be a multiple of %llu us",
-				  granted->interval_ns / NSEC_PER_USEC);
-	if (wanted->groups & ~granted->groups)
-		return pcm_refuse(error, -EPERM,
-				  "without CAP_PERFMON, group %s must be in the sysfs settings",
-				  pcm_group_names[__ffs64(wanted->groups &
-							  ~granted->groups)]);
-	if (!cpumask_subset(&wanted->cpus, &granted->cpus))
-		return pcm_refuse(error, -EPERM,
-				  "without CAP_PERFMON, the CPUs must be some of %*pbl",
-				  cpumask_pr_args(&granted->cpus));
-	for (i = 0; i < wanted->nr_events; i++)
-		if (!has_event(granted, &wanted->events[i]))
-			return pcm_refuse(error, -EPERM,
-					  "without CAP_PERFMON, event '%s' must be in the sysfs settings",
-					  wanted->events[i].name);
 	return 0;
 }
 

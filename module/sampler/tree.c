@@ -4,60 +4,59 @@
 #include <linux/overflow.h>
 #include <linux/slab.h>
 
-#include "hw/topology.h"
 #include "sampler/tree.h"
 
-static int add_metrics(struct pcm_view *view)
+static int add_metrics(struct pcm_tree *tree)
 {
-	const struct pcm_settings *settings = &view->sampler->settings;
+	const struct pcm_settings *settings = &tree->sampler->settings;
 	const struct pcm_metric *metric;
 	unsigned int i;
 
-	view->metrics = kcalloc(pcm_nr_metrics + settings->nr_events,
-				sizeof(*view->metrics), GFP_KERNEL);
-	view->events = kcalloc(settings->nr_events, sizeof(*view->events),
+	tree->metrics = kcalloc(pcm_nr_metrics + settings->nr_events,
+				sizeof(*tree->metrics), GFP_KERNEL);
+	tree->events = kcalloc(settings->nr_events, sizeof(*tree->events),
 			       GFP_KERNEL);
-	if (!view->metrics || !view->events)
+	if (!tree->metrics || !tree->events)
 		return -ENOMEM;
 
 	pcm_for_each_metric(metric)
 		if (settings->groups & BIT_ULL(metric->group))
-			view->metrics[view->nr_metrics++] = metric;
+			tree->metrics[tree->nr_metrics++] = metric;
 
 	for (i = 0; i < settings->nr_events; i++) {
-		struct pcm_view_event *event = &view->events[i];
+		struct pcm_tree_event *event = &tree->events[i];
 
 		if (pcm_event_quantity(settings, i) != PCM_Q_EVENT + i)
 			continue;
 		scnprintf(event->name, sizeof(event->name), "event_%s",
 			  settings->events[i].name);
 		pcm_event_metric(&event->metric, event->name, PCM_Q_EVENT + i);
-		view->metrics[view->nr_metrics++] = &event->metric;
+		tree->metrics[tree->nr_metrics++] = &event->metric;
 	}
 	return 0;
 }
 
-static int add_node(struct pcm_view *view, const struct pcm_tap *tap)
+static int add_node(struct pcm_tree *tree, const struct pcm_target *target)
 {
-	struct pcm_node *node = &view->nodes[tap->id].node;
+	struct pcm_node *node = &tree->nodes[target->id].node;
 	unsigned int i;
 
-	view->nodes[tap->id].tap = tap;
-	node->kind = tap->instance->kind;
-	node->incomplete = READ_ONCE(tap->incomplete);
-	if (tap->parent) {
-		node->parent = &view->nodes[tap->parent->id].node;
+	tree->nodes[target->id].target = target;
+	node->kind = target->instance->kind;
+	node->incomplete = READ_ONCE(target->incomplete);
+	if (target->parent) {
+		node->parent = &tree->nodes[target->parent->id].node;
 		node->sibling = node->parent->child;
 		node->parent->child = node;
 	}
 
-	node->columns = kcalloc(tap->nr_columns, sizeof(*node->columns),
+	node->columns = kcalloc(target->sub.nr_counters, sizeof(*node->columns),
 				GFP_KERNEL);
 	if (!node->columns)
 		return -ENOMEM;
-	node->nr_columns = tap->nr_columns;
-	for (i = 0; i < tap->nr_columns; i++) {
-		const struct pcm_tap_column *column = &tap->columns[i];
+	node->nr_columns = target->sub.nr_counters;
+	for (i = 0; i < target->sub.nr_counters; i++) {
+		const struct pcm_target_column *column = &target->columns[i];
 
 		node->columns[i].quantity = column->quantity;
 		node->columns[i].scale = pcm_scale(column->mul, column->div);
@@ -66,45 +65,43 @@ static int add_node(struct pcm_view *view, const struct pcm_tap *tap)
 	return 0;
 }
 
-/* Needs no lock: taps that are added meanwhile are left for the next view. */
-struct pcm_view *pcm_view_create(const struct pcm_sampler *sampler)
+/* Needs no lock: targets that are added meanwhile are left for the next tree. */
+struct pcm_tree *pcm_tree_create(const struct pcm_sampler *sampler)
 {
 	unsigned int generation = pcm_sampler_generation(sampler), count = 0;
-	const struct pcm_tap *tap;
-	struct pcm_view *view;
+	const struct pcm_target *target;
+	struct pcm_tree *tree;
 	int err;
 
-	pcm_for_each_tap(tap, sampler)
+	pcm_for_each_target(target, sampler)
 		count++;
-	view = kvzalloc(struct_size(view, nodes, count), GFP_KERNEL);
-	if (!view)
+	tree = kvzalloc(struct_size(tree, nodes, count), GFP_KERNEL);
+	if (!tree)
 		return NULL;
-	view->sampler = sampler;
-	view->generation = generation;
-	view->nr_nodes = count;
-	view->members = kvcalloc(count, sizeof(*view->members), GFP_KERNEL);
+	tree->sampler = sampler;
+	tree->generation = generation;
+	tree->nr_nodes = count;
 
-	err = view->members ? add_metrics(view) : -ENOMEM;
-	pcm_for_each_tap(tap, sampler)
-		if (!err && tap->id < count)
-			err = add_node(view, tap);
+	err = add_metrics(tree);
+	pcm_for_each_target(target, sampler)
+		if (!err && target->id < count)
+			err = add_node(tree, target);
 	if (err) {
-		pcm_view_free(view);
+		pcm_tree_free(tree);
 		return NULL;
 	}
-	return view;
+	return tree;
 }
 
-void pcm_view_free(struct pcm_view *view)
+void pcm_tree_free(struct pcm_tree *tree)
 {
 	unsigned int i;
 
-	if (!view)
+	if (!tree)
 		return;
-	for (i = 0; i < view->nr_nodes; i++)
-		kfree(view->nodes[i].node.columns);
-	kvfree(view->members);
-	kfree(view->metrics);
-	kfree(view->events);
-	kvfree(view);
+	for (i = 0; i < tree->nr_nodes; i++)
+		kfree(tree->nodes[i].node.columns);
+	kfree(tree->metrics);
+	kfree(tree->events);
+	kvfree(tree);
 }

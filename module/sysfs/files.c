@@ -7,16 +7,22 @@
 #include <linux/overflow.h>
 #include <linux/slab.h>
 #include <linux/sysfs.h>
+#include <linux/xarray.h>
 
 #include "base/access.h"
 #include "compat/compat.h"
-#include "hw/topology.h"
 #include "sysfs/files.h"
 
 typedef int visit_fn(struct pcm_dir *dir, const char *name, pcm_show_t show,
 		     const struct pcm_metric *metric);
 
-static LIST_HEAD(dirs);
+/* &struct pcm_dir, by the id of its instance */
+static DEFINE_XARRAY(dirs);
+
+static struct pcm_dir *dir_of(const struct pcm_tree_node *source)
+{
+	return xa_load(&dirs, source->target->instance->id);
+}
 
 static ssize_t show_file(struct kobject *kobj, struct attribute *attr,
 			 char *page)
@@ -24,10 +30,10 @@ static ssize_t show_file(struct kobject *kobj, struct attribute *attr,
 	const struct pcm_file *file = container_of(attr, struct pcm_file, attr);
 	ssize_t length;
 
-	if (mutex_lock_killable(&pcm_sysfs_lock))
+	if (mutex_lock_killable(&pcm_values_lock))
 		return -EINTR;
 	length = file->show(file, page);
-	mutex_unlock(&pcm_sysfs_lock);
+	mutex_unlock(&pcm_values_lock);
 	return length;
 }
 
@@ -52,11 +58,11 @@ static const struct kobj_type dir_type = {
 	.get_ownership = get_ownership,
 };
 
-/* Calls @visit for each file that @source has in @view. */
-static int visit_files(const struct pcm_view *view,
-		       const struct pcm_view_node *source, visit_fn *visit)
+/* Calls @visit for each file that @source has in @tree. */
+static int visit_files(const struct pcm_tree *tree,
+		       const struct pcm_tree_node *source, visit_fn *visit)
 {
-	struct pcm_dir *dir = source->tap->instance->dir;
+	struct pcm_dir *dir = dir_of(source);
 	char name[sizeof_field(struct pcm_missing_record, metric)];
 	unsigned int i;
 	int err;
@@ -65,8 +71,8 @@ static int visit_files(const struct pcm_view *view,
 	      visit(dir, "sequence", pcm_show_sequence, NULL) ?:
 	      visit(dir, "status", pcm_show_status, NULL);
 
-	for (i = 0; i < view->nr_metrics && !err; i++) {
-		const struct pcm_metric *metric = view->metrics[i];
+	for (i = 0; i < tree->nr_metrics && !err; i++) {
+		const struct pcm_metric *metric = tree->metrics[i];
 
 		if (!pcm_metric_exists(metric, &source->node))
 			continue;
@@ -116,9 +122,10 @@ static int reveal_file(struct pcm_dir *dir, const char *name, pcm_show_t show,
 	return err;
 }
 
-static int reveal_dir(struct pcm_instance *instance, struct kobject *parent)
+static int reveal_dir(const struct pcm_tree_node *source, struct kobject *parent)
 {
-	struct pcm_dir *dir = instance->dir;
+	const struct pcm_instance *instance = source->target->instance;
+	struct pcm_dir *dir = dir_of(source);
 	int err;
 
 	if (!dir) {
@@ -126,8 +133,11 @@ static int reveal_dir(struct pcm_instance *instance, struct kobject *parent)
 		if (!dir)
 			return -ENOMEM;
 		INIT_LIST_HEAD(&dir->files);
-		list_add_tail(&dir->node, &dirs);
-		instance->dir = dir;
+		err = xa_insert(&dirs, instance->id, dir, GFP_KERNEL);
+		if (err) {
+			kfree(dir);
+			return err;
+		}
 	}
 	if (dir->kobj)
 		return 0;
@@ -145,15 +155,15 @@ static int reveal_dir(struct pcm_instance *instance, struct kobject *parent)
 	return err;
 }
 
-/* Adds the files of @view. Either switch to it next, or prune. */
-int pcm_sysfs_prepare(struct pcm_view *view, struct kobject *parent)
+/* Adds the files of @tree. Either switch to it next, or prune. */
+int pcm_files_prepare(const struct pcm_tree *tree, struct kobject *parent)
 {
 	unsigned int i;
 	int err = 0;
 
-	for (i = 0; i < view->nr_nodes && !err; i++)
-		err = reveal_dir(view->nodes[i].tap->instance, parent) ?:
-		      visit_files(view, &view->nodes[i], reveal_file);
+	for (i = 0; i < tree->nr_nodes && !err; i++)
+		err = reveal_dir(&tree->nodes[i], parent) ?:
+		      visit_files(tree, &tree->nodes[i], reveal_file);
 	return err;
 }
 
@@ -168,15 +178,19 @@ static int bind_file(struct pcm_dir *dir, const char *name, pcm_show_t show,
 	return 0;
 }
 
-/* Adds the totals at the marks of the shown view, or takes them away. */
+/*
+ * A total goes on across a change of sampler: it carries the old one's value at
+ * the hand-over, less the new one's. This adds or subtracts the shown sampler's.
+ */
 static void carry_totals(bool add)
 {
 	struct pcm_file *file;
 	struct pcm_dir *dir;
+	unsigned long id;
 	pcm_u128 total;
 
-	pcm_view_load_totals(pcm_shown_view, pcm_shown_view->nodes, true);
-	list_for_each_entry(dir, &dirs, node) {
+	pcm_load_totals(pcm_shown, pcm_shown->tree->nodes, true);
+	xa_for_each(&dirs, id, dir) {
 		list_for_each_entry(file, &dir->files, node) {
 			if (file->show != pcm_show_total || !file->metric)
 				continue;
@@ -195,43 +209,45 @@ static u64 windows_of(const struct pcm_sampler *sampler)
 }
 
 /**
- * pcm_sysfs_switch() - show another view
- * @view: has been prepared; or NULL, which leaves the files with no values
+ * pcm_files_switch() - show another tree
+ * @loader: whose tree has been prepared; or NULL, which leaves the files with no values
  *
- * If it is of another sampler, that has just been handed over to.
+ * If it is of another sampler, call this right after pcm_sampler_hand_over().
  */
-void pcm_sysfs_switch(struct pcm_view *view)
+void pcm_files_switch(struct pcm_loader *loader)
 {
-	const struct pcm_view *old = pcm_shown_view;
-	bool same_sampler = old && view && old->sampler == view->sampler;
+	const struct pcm_tree *old = pcm_shown ? pcm_shown->tree : NULL;
+	struct pcm_tree *tree = loader ? loader->tree : NULL;
+	bool same_sampler = old && tree && old->sampler == tree->sampler;
 	struct pcm_file *file;
 	struct pcm_dir *dir;
+	unsigned long id;
 	unsigned int i;
 
-	lockdep_assert_held(&pcm_sysfs_lock);
+	lockdep_assert_held(&pcm_values_lock);
 
 	if (old && !same_sampler) {
 		carry_totals(true);
 		pcm_sequence_base += windows_of(old->sampler);
 	}
-	list_for_each_entry(dir, &dirs, node) {
+	xa_for_each(&dirs, id, dir) {
 		dir->source = NULL;
 		list_for_each_entry(file, &dir->files, node) {
 			file->metric = NULL;
-			file->wanted &= !view;
+			file->wanted &= !tree;
 		}
 	}
 
-	pcm_shown_view = view;
-	for (i = 0; view && i < view->nr_nodes; i++) {
-		view->nodes[i].tap->instance->dir->source = &view->nodes[i];
-		visit_files(view, &view->nodes[i], bind_file);
+	pcm_shown = loader;
+	for (i = 0; tree && i < tree->nr_nodes; i++) {
+		dir_of(&tree->nodes[i])->source = &tree->nodes[i];
+		visit_files(tree, &tree->nodes[i], bind_file);
 	}
-	if (view && !same_sampler)
+	if (tree && !same_sampler)
 		carry_totals(false);
 }
 
-/* Removal waits for readers, so pcm_sysfs_lock must not be held. */
+/* Removal waits for readers, so pcm_values_lock must not be held. */
 static void prune_dir(struct pcm_dir *dir, bool all)
 {
 	struct pcm_file *file, *next;
@@ -245,7 +261,7 @@ static void prune_dir(struct pcm_dir *dir, bool all)
 		if (file->visible)
 			sysfs_remove_file(dir->kobj, &file->attr);
 		file->visible = false;
-		/* Raw events go for good, since their names have no end. */
+		/* The totals of raw events are not kept: any number of names may come. */
 		if (all || file->show != pcm_show_total ||
 		    strstarts(file->name, "event_")) {
 			list_del(&file->node);
@@ -259,21 +275,23 @@ static void prune_dir(struct pcm_dir *dir, bool all)
 	}
 }
 
-void pcm_sysfs_prune(void)
+void pcm_files_prune(void)
 {
 	struct pcm_dir *dir;
+	unsigned long id;
 
-	list_for_each_entry(dir, &dirs, node)
+	xa_for_each(&dirs, id, dir)
 		prune_dir(dir, false);
 }
 
-void pcm_sysfs_exit(void)
+void pcm_files_exit(void)
 {
-	struct pcm_dir *dir, *next;
+	struct pcm_dir *dir;
+	unsigned long id;
 
-	list_for_each_entry_safe(dir, next, &dirs, node) {
+	xa_for_each(&dirs, id, dir) {
 		prune_dir(dir, true);
 		kfree(dir);
 	}
-	INIT_LIST_HEAD(&dirs);
+	xa_destroy(&dirs);
 }

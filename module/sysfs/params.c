@@ -4,16 +4,17 @@
 #include <linux/device.h>
 #include <linux/moduleparam.h>
 
+#include "sysfs/sampler.h"
 #include "sysfs/sysfs.h"
 
 static int set_param(const char *text, const struct kernel_param *param)
 {
-	return pcm_monitor_preset(param->arg, text);
+	return pcm_sysfs_preset(param->arg, text);
 }
 
 static int get_param(char *page, const struct kernel_param *param)
 {
-	return pcm_monitor_show(param->arg, page);
+	return pcm_sysfs_get(param->arg, page);
 }
 
 static const struct kernel_param_ops param_ops = {
@@ -29,7 +30,7 @@ static const struct pcm_setting *setting_of(struct device_attribute *attr)
 static ssize_t setting_show(struct device *dev, struct device_attribute *attr,
 			    char *page)
 {
-	return pcm_monitor_show(setting_of(attr), page);
+	return pcm_sysfs_get(setting_of(attr), page);
 }
 
 static ssize_t setting_store(struct device *dev, struct device_attribute *attr,
@@ -37,7 +38,7 @@ static ssize_t setting_store(struct device *dev, struct device_attribute *attr,
 {
 	if (!perfmon_capable())
 		return -EPERM;
-	return pcm_monitor_set(setting_of(attr), text) ?: count;
+	return pcm_sysfs_set(setting_of(attr), text) ?: count;
 }
 
 #define SETTING(name, description)					\

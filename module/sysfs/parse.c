@@ -6,7 +6,7 @@
 
 #include "compat/compat.h"
 #include "metrics/metrics.h"
-#include "sampler/settings.h"
+#include "sysfs/parse.h"
 
 #define SPACES		" \t\r\n"
 #define EVENT_FORM	"PMU/config=N[,config1=N][,config2=N],name=NAME/[u|k]"
@@ -14,7 +14,7 @@
 /* The arguments of "%*pE" for a piece of the user's text */
 #define QUOTED(text)	(int)strnlen(text, 40), (text)
 
-/* Where the longest text that can be read back ends */
+/* The longest text that fits a page when it is read back */
 #define MAX_TEXT	(PAGE_SIZE - 2)
 
 static const char *const config_names[] = { "config", "config1", "config2" };
@@ -119,7 +119,7 @@ static int parse_terms(struct pcm_event *event, char *text,
 					  QUOTED(key));
 		value = strim(value);
 		if (!strcmp(key, "name")) {
-			/* What is cut short is still too long to pass. */
+			/* If this cuts it, it is still too long, and is refused. */
 			strscpy(event->name, value, sizeof(event->name));
 			continue;
 		}

@@ -1,73 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The sysfs sampler and its settings. A change starts a second sampler, and
- * hands over once that has a window to show, so a refusal changes nothing.
+ * The sampler whose values sysfs shows, and its settings. A change starts a
+ * second sampler, and hands over once that has a window to show, so a refusal
+ * changes nothing.
  */
-#include <linux/hrtimer.h>
 #include <linux/mm.h>
-#include <linux/sched.h>
 #include <linux/slab.h>
 
-#include "compat/compat.h"
 #include "base/lock.h"
-#include "sysfs/sysfs.h"
+#include "base/worker.h"
+#include "compat/compat.h"
+#include "sampler/defaults.h"
 #include "sampler/recovery.h"
 #include "sysfs/files.h"
-#include "engine/set.h"
+#include "sysfs/sampler.h"
+#include "sysfs/sysfs.h"
 
-static DEFINE_MUTEX(monitor_lock);
+/* Snapshots kept of each instance, in which to find a window common to all */
+#define HISTORY_TICKS	16
 
-/* Changed under both monitor_lock and pcm_mutex */
+static const struct pcm_policy policy = {
+	/* So that there are values to read as soon as modprobe returns */
+	.early_window_ns = 100 * NSEC_PER_MSEC,
+	/* More than all readers of the device together */
+	.weight = PCM_MAX_SAMPLERS + 1,
+	.may_claim = true,
+	.overwrites = true,
+	.takes_over = true,
+};
+
+/* Covers everything below, and the files. */
+static DEFINE_MUTEX(settings_lock);
+
+/* These are the defaults of all samplers, so a change needs pcm_mutex too. */
 static struct pcm_settings settings = {
 	.interval_ns = NSEC_PER_SEC,
 	.groups = PCM_GROUPS_DEFAULT,
 	.enable = true,
 };
 
-static bool is_up;			/* neither loading nor unloading */
-static struct kobject *sysfs_parent;
+static struct kobject *parent_dir;
 static struct pcm_sampler *sampler;	/* NULL while it is stopped */
-
-/* The caller holds pcm_mutex. */
-const struct pcm_settings *pcm_monitor_settings(void)
-{
-	lockdep_assert_held(&pcm_mutex);
-	return &settings;
-}
-
-bool pcm_monitor_is_up(void)
-{
-	return READ_ONCE(is_up);
-}
-
-/* Takes back the slots that were lent to new settings, and are still needed. */
-static void reclaim_counters(void)
-{
-	struct pcm_counter *counter;
-	struct pcm_unit *unit;
-
-	pcm_lock();
-	list_for_each_entry(unit, &pcm_units, node) {
-		list_for_each_entry(counter, &unit->counters, node) {
-			if (!counter->lent)
-				continue;
-			counter->lent = false;
-			if (unit->cpu == PCM_NO_CPU || pcm_counter_arm(counter))
-				pcm_repair_counters();
-		}
-	}
-	pcm_unlock();
-}
 
 static struct pcm_sampler *start_sampler(const struct pcm_settings *wanted,
 					 struct pcm_error *error)
 {
-	struct pcm_sampler *new = pcm_sampler_alloc(PCM_ROLE_SYSFS);
+	struct pcm_sampler *new = pcm_sampler_alloc(&policy);
 	int err;
 
 	if (!new)
 		return ERR_PTR(-ENOMEM);
 	new->settings = *wanted;
+	new->ring_ticks = HISTORY_TICKS;
+	strscpy(new->owner, "sysfs", sizeof(new->owner));
 	pcm_lock();
 	err = pcm_sampler_start(new, error);
 	pcm_unlock();
@@ -75,74 +60,62 @@ static struct pcm_sampler *start_sampler(const struct pcm_settings *wanted,
 		pcm_sampler_free(new);
 		return ERR_PTR(err);
 	}
+	pcm_sampler_await_snapshots(new);
 	return new;
 }
 
-static struct pcm_view *prepare_view(const struct pcm_sampler *source)
+/* Adds the files that @source needs. They have no values yet. */
+static struct pcm_loader *prepare_files(const struct pcm_sampler *source)
 {
-	struct pcm_view *view = pcm_view_create(source);
-	int err = view ? pcm_sysfs_prepare(view, sysfs_parent) : -ENOMEM;
+	struct pcm_loader *loader = pcm_loader_create(source);
+	int err = loader ? pcm_files_prepare(loader->tree, parent_dir) : -ENOMEM;
 
 	if (!err)
-		return view;
-	pcm_sysfs_prune();
-	pcm_view_free(view);
+		return loader;
+	pcm_files_prune();
+	pcm_loader_free(loader);
 	return ERR_PTR(err);
 }
 
-static void retire_view(struct pcm_view *old)
+/* Removes the files that only @old, which is no longer shown, needed. */
+static void retire_files(struct pcm_loader *old)
 {
-	if (pcm_shown_view)
-		pcm_view_log_missing(pcm_shown_view, old);
-	pcm_sysfs_prune();
-	pcm_view_free(old);
+	if (pcm_shown)
+		pcm_log_missing(pcm_shown->tree, old ? old->tree : NULL);
+	pcm_files_prune();
+	pcm_loader_free(old);
 }
 
-static void sleep_until(u64 ns)
+/* Makes @new the sampler that is shown; with NULL, none is. */
+static void show_sampler(struct pcm_sampler *new, struct pcm_loader *loader)
 {
-	ktime_t expires = ns;
+	struct pcm_loader *old = pcm_shown;
 
-	do {
-		set_current_state(TASK_UNINTERRUPTIBLE);
-	} while (schedule_hrtimeout(&expires, HRTIMER_MODE_ABS));
-}
-
-/* What a reader without CAP_PERFMON was given, it keeps only while sysfs does. */
-static void stop_uncovered_readers(void)
-{
-	struct pcm_sampler *reader;
-	struct pcm_error unused;
-
-	list_for_each_entry(reader, &pcm_samplers, node)
-		if (reader->role == PCM_ROLE_RESTRICTED &&
-		    pcm_settings_cover(&settings, &reader->settings, &unused))
-			pcm_sampler_stop(reader);
-}
-
-static void commit(const struct pcm_settings *wanted, struct pcm_sampler *new,
-		   struct pcm_view *view)
-{
-	struct pcm_view *old_view = pcm_shown_view;
-
-	mutex_lock(&pcm_sysfs_lock);
-	pcm_lock();
+	mutex_lock(&pcm_values_lock);
 	pcm_sampler_hand_over(sampler, new);
-	if (wanted != &settings)
-		settings = *wanted;
-	stop_uncovered_readers();
-	pcm_unlock();
-	pcm_sysfs_switch(view);
-	mutex_unlock(&pcm_sysfs_lock);
+	pcm_files_switch(loader);
+	mutex_unlock(&pcm_values_lock);
 
-	retire_view(old_view);
+	retire_files(old);
 	pcm_sampler_free(sampler);
 	sampler = new;
 }
 
+static void commit(const struct pcm_settings *wanted, struct pcm_sampler *new,
+		   struct pcm_loader *loader)
+{
+	pcm_lock();
+	if (wanted != &settings)
+		settings = *wanted;
+	pcm_defaults_publish(&settings);
+	pcm_unlock();
+	show_sampler(new, loader);
+}
+
 static int apply(const struct pcm_settings *wanted, struct pcm_error *error)
 {
+	struct pcm_loader *loader;
 	struct pcm_sampler *new;
-	struct pcm_view *view;
 
 	if (!wanted->enable) {
 		commit(wanted, NULL, NULL);
@@ -150,15 +123,15 @@ static int apply(const struct pcm_settings *wanted, struct pcm_error *error)
 	}
 
 	new = start_sampler(wanted, error);
-	view = IS_ERR(new) ? ERR_CAST(new) : prepare_view(new);
-	if (!IS_ERR(view)) {
-		sleep_until(pcm_sampler_first_window_ns(new));
-		commit(wanted, new, view);
+	loader = IS_ERR(new) ? ERR_CAST(new) : prepare_files(new);
+	if (!IS_ERR(loader)) {
+		pcm_sampler_await_first_window(new);
+		commit(wanted, new, loader);
 	} else if (!IS_ERR(new)) {
 		pcm_sampler_free(new);
 	}
-	reclaim_counters();
-	return PTR_ERR_OR_ZERO(view);
+	pcm_reclaim_lent_counters();
+	return PTR_ERR_OR_ZERO(loader);
 }
 
 static int report(const char *what, int err, const struct pcm_error *error)
@@ -177,19 +150,19 @@ static void default_cpus(void)
 }
 
 /* Takes a module parameter, before the module is up. */
-int pcm_monitor_preset(const struct pcm_setting *setting, const char *text)
+int pcm_sysfs_preset(const struct pcm_setting *setting, const char *text)
 {
 	struct pcm_error error = {};
 	int err;
 
-	mutex_lock(&monitor_lock);
+	mutex_lock(&settings_lock);
 	default_cpus();
 	err = pcm_setting_parse(setting, &settings, text, &error);
-	mutex_unlock(&monitor_lock);
+	mutex_unlock(&settings_lock);
 	return report(setting->name, err, &error);
 }
 
-int pcm_monitor_set(const struct pcm_setting *setting, const char *text)
+int pcm_sysfs_set(const struct pcm_setting *setting, const char *text)
 {
 	struct pcm_settings *wanted = kvmalloc(sizeof(*wanted), GFP_KERNEL);
 	struct pcm_error error = {};
@@ -198,71 +171,79 @@ int pcm_monitor_set(const struct pcm_setting *setting, const char *text)
 	if (!wanted)
 		return report(setting->name, -ENOMEM, &error);
 
-	mutex_lock(&monitor_lock);
+	mutex_lock(&settings_lock);
 	memcpy(wanted, &settings, sizeof(settings));
-	if (is_up)
+	if (pcm_defaults_exist())
 		err = pcm_setting_parse(setting, wanted, text, &error);
 	else
 		err = pcm_refuse(&error, -ENODEV, "pcm is loading or unloading");
 	if (!err && memcmp(wanted, &settings, sizeof(settings)))
 		err = apply(wanted, &error);
-	mutex_unlock(&monitor_lock);
+	mutex_unlock(&settings_lock);
 
 	kvfree(wanted);
 	return report(setting->name, err, &error);
 }
 
-int pcm_monitor_show(const struct pcm_setting *setting, char *page)
+int pcm_sysfs_get(const struct pcm_setting *setting, char *page)
 {
 	int length;
 
-	if (mutex_lock_killable(&monitor_lock))
+	if (mutex_lock_killable(&settings_lock))
 		return -EINTR;
 	length = setting->show(&settings, page);
-	mutex_unlock(&monitor_lock);
+	mutex_unlock(&settings_lock);
 	return length;
 }
 
-/* Shows the instances that the sampler has gained. */
-int pcm_monitor_refresh(void)
+/* The worker's job of showing the instances that the sampler has gained */
+static bool show_new_instances(bool rescan)
 {
-	struct pcm_view *old, *view = NULL;
+	struct pcm_loader *old, *loader = NULL;
 
-	mutex_lock(&monitor_lock);
-	old = pcm_shown_view;
-	if (old && old->generation != pcm_sampler_generation(sampler))
-		view = prepare_view(sampler);
-	if (!IS_ERR_OR_NULL(view)) {
-		mutex_lock(&pcm_sysfs_lock);
-		pcm_sysfs_switch(view);
-		mutex_unlock(&pcm_sysfs_lock);
-		retire_view(old);
+	mutex_lock(&settings_lock);
+	old = pcm_shown;
+	if (old && old->tree->generation != pcm_sampler_generation(sampler))
+		loader = prepare_files(sampler);
+	if (!IS_ERR_OR_NULL(loader)) {
+		mutex_lock(&pcm_values_lock);
+		pcm_files_switch(loader);
+		mutex_unlock(&pcm_values_lock);
+		retire_files(old);
 	}
-	mutex_unlock(&monitor_lock);
-	return PTR_ERR_OR_ZERO(view);
+	mutex_unlock(&settings_lock);
+	return !IS_ERR(loader);
 }
 
-int pcm_monitor_init(struct kobject *parent)
+static struct pcm_job job = { .run = show_new_instances };
+
+int pcm_sysfs_init(struct kobject *parent)
 {
 	struct pcm_error error = {};
 	int err;
 
-	mutex_lock(&monitor_lock);
+	pcm_worker_add(&job);
+	mutex_lock(&settings_lock);
 	default_cpus();
-	sysfs_parent = parent;
+	parent_dir = parent;
 	err = apply(&settings, &error);
 	if (err)
-		pcm_sysfs_exit();
-	WRITE_ONCE(is_up, !err);
-	mutex_unlock(&monitor_lock);
+		pcm_files_exit();
+	mutex_unlock(&settings_lock);
+	if (err)
+		pcm_worker_remove(&job);
 	return report("groups or events", err, &error);
 }
 
-void pcm_monitor_exit(void)
+/* No file of the device is open, since each holds a reference to the module. */
+void pcm_sysfs_exit(void)
 {
-	mutex_lock(&monitor_lock);
-	WRITE_ONCE(is_up, false);
-	commit(&settings, NULL, NULL);
-	pcm_sysfs_exit();
-	mutex_unlock(&monitor_lock);
+	pcm_worker_remove(&job);
+	mutex_lock(&settings_lock);
+	pcm_lock();
+	pcm_defaults_publish(NULL);
+	pcm_unlock();
+	show_sampler(NULL, NULL);
+	pcm_files_exit();
+	mutex_unlock(&settings_lock);
 }

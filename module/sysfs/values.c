@@ -5,17 +5,17 @@
 
 #include "sysfs/files.h"
 
-/* Covers the view that is shown, and all that files take from it. */
-DEFINE_MUTEX(pcm_sysfs_lock);
+/* Covers the tree that is shown, and all that files take from it. */
+DEFINE_MUTEX(pcm_values_lock);
 
 /* NULL while the sysfs sampler is stopped */
-struct pcm_view *pcm_shown_view;
+struct pcm_loader *pcm_shown;
 
 /* The windows of all earlier samplers */
 u64 pcm_sequence_base;
 
 static bool evaluate(const struct pcm_metric *metric,
-		     const struct pcm_view_node *source,
+		     const struct pcm_tree_node *source,
 		     const struct pcm_window *window, struct pcm_result *result)
 {
 	if (!pcm_metric_eval(metric, &source->node, result))
@@ -53,7 +53,7 @@ static struct pcm_window load_window(const struct pcm_dir *dir)
 {
 	if (!dir->source)
 		return (struct pcm_window){};
-	return pcm_view_load_window(pcm_shown_view, dir->source);
+	return pcm_load_window(pcm_shown, dir->source);
 }
 
 ssize_t pcm_show_value(const struct pcm_file *file, char *page)
@@ -70,11 +70,11 @@ ssize_t pcm_show_value(const struct pcm_file *file, char *page)
 
 ssize_t pcm_show_total(const struct pcm_file *file, char *page)
 {
-	struct pcm_view_node *source = file->dir->source;
+	struct pcm_tree_node *source = file->dir->source;
 	pcm_u128 total = file->carried;
 
 	if (file->metric) {
-		pcm_view_load_totals(pcm_shown_view, source, false);
+		pcm_load_totals(pcm_shown, source, false);
 		total += pcm_metric_total(file->metric, &source->node);
 	}
 	return emit_number(page, total, file->decimals);
@@ -95,13 +95,13 @@ ssize_t pcm_show_sequence(const struct pcm_file *file, char *page)
 	if (window.ns)
 		dir->sequence = max_t(u64, dir->sequence,
 				      pcm_sequence_base + window.tick -
-				      pcm_shown_view->sampler->opening_tick);
+				      pcm_shown->tree->sampler->opening_tick);
 	return sysfs_emit(page, "%llu\n", dir->sequence);
 }
 
 ssize_t pcm_show_status(const struct pcm_file *file, char *page)
 {
-	const struct pcm_view_node *source = file->dir->source;
+	const struct pcm_tree_node *source = file->dir->source;
 	struct pcm_window window = load_window(file->dir);
 	struct pcm_result result;
 	unsigned int i, word;
@@ -110,8 +110,8 @@ ssize_t pcm_show_status(const struct pcm_file *file, char *page)
 	if (!source)
 		return sysfs_emit(page, "disabled\n");
 
-	for (i = 0; i < pcm_shown_view->nr_metrics; i++) {
-		const struct pcm_metric *metric = pcm_shown_view->metrics[i];
+	for (i = 0; i < pcm_shown->tree->nr_metrics; i++) {
+		const struct pcm_metric *metric = pcm_shown->tree->metrics[i];
 
 		if (!evaluate(metric, source, &window, &result))
 			continue;

@@ -4,40 +4,70 @@
  * sysfs sampler's snapshots. The timers go on overwriting those meanwhile, so
  * each is checked after it has been read.
  */
-#include "sampler/tree.h"
+#include <linux/mm.h>
+#include <linux/overflow.h>
+#include <linux/slab.h>
 
+#include "sysfs/window.h"
+
+/* Tries at a window that all members have in common */
 #define ATTEMPTS	3
 
-#define for_each_in_view(member, view, count)				\
-	for ((member) = (view)->members;				\
-	     (member) < (view)->members + (count); (member)++)
+#define for_each_loaded(member, loader)					\
+	for ((member) = (loader)->members;				\
+	     (member) < (loader)->members + (loader)->nr_members; (member)++)
 
-static struct pcm_view_node *view_node(struct pcm_node *node)
+struct pcm_loader *pcm_loader_create(const struct pcm_sampler *sampler)
 {
-	return container_of(node, struct pcm_view_node, node);
+	struct pcm_tree *tree = pcm_tree_create(sampler);
+	struct pcm_loader *loader;
+
+	if (!tree)
+		return NULL;
+	loader = kvzalloc(struct_size(loader, members, tree->nr_nodes), GFP_KERNEL);
+	if (!loader) {
+		pcm_tree_free(tree);
+		return NULL;
+	}
+	loader->tree = tree;
+	return loader;
 }
 
-static unsigned int gather(struct pcm_view *view, struct pcm_node *node,
-			   unsigned int count)
+void pcm_loader_free(struct pcm_loader *loader)
+{
+	if (loader)
+		pcm_tree_free(loader->tree);
+	kvfree(loader);
+}
+
+static void add_member(struct pcm_loader *loader, struct pcm_node *node)
+{
+	struct pcm_tree_node *member = container_of(node, typeof(*member), node);
+
+	if (node->nr_columns)
+		loader->members[loader->nr_members++] = (struct pcm_member){
+			.node = member, .sub = &member->target->sub,
+		};
+}
+
+static void add_subtree(struct pcm_loader *loader, struct pcm_node *node)
 {
 	struct pcm_node *child;
 
-	if (node->nr_columns)
-		view->members[count++] = view_node(node);
+	add_member(loader, node);
 	for (child = node->child; child; child = child->sibling)
-		count = gather(view, child, count);
-	return count;
+		add_subtree(loader, child);
 }
 
-/* Lists the nodes whose counters @top shows, and returns how many. */
-static unsigned int gather_members(struct pcm_view *view, struct pcm_node *top)
+/* Lists the nodes whose counters @top shows, @top itself first. */
+static void gather_members(struct pcm_loader *loader, struct pcm_node *top)
 {
 	struct pcm_node *lender = pcm_node_lender(top);
-	unsigned int count = gather(view, top, 0);
 
-	if (lender && lender->nr_columns)
-		view->members[count++] = view_node(lender);
-	return count;
+	loader->nr_members = 0;
+	add_subtree(loader, top);
+	if (lender)
+		add_member(loader, lender);
 }
 
 static void load_nothing(struct pcm_node *node, enum pcm_status status)
@@ -50,54 +80,51 @@ static void load_nothing(struct pcm_node *node, enum pcm_status status)
 }
 
 /* Proposes the member's own last window. Returns false if it has none. */
-static bool find_own_window(struct pcm_view_node *member)
+static bool find_own_window(struct pcm_member *member)
 {
-	const struct pcm_tap *tap = member->tap;
-	bool paused = pcm_tap_is_paused(tap);
-	u64 resumed_at = READ_ONCE(tap->resumed_at);
-	u64 head = pcm_tap_head(tap);
+	const struct pcm_subscription *sub = member->sub;
+	bool paused = pcm_subscription_is_paused(sub);
+	u64 resumed_at = READ_ONCE(sub->resumed_at);
+	u64 head = pcm_ring_head(&sub->ring);
 
 	if (paused || head < resumed_at + 2) {
-		load_nothing(&member->node, paused ? PCM_STATUS_OFFLINE :
-						     PCM_STATUS_GAP);
+		load_nothing(&member->node->node,
+			     paused ? PCM_STATUS_OFFLINE : PCM_STATUS_GAP);
 		return false;
 	}
-	member->oldest = head - min_t(u64, head - resumed_at, tap->ring_mask);
+	member->oldest = head - min_t(u64, head - resumed_at, sub->ring.mask);
 	member->start = head - 2;
 	member->end = head - 1;
 	return true;
 }
 
-/* Moves the members that have a window to the front, and returns how many. */
-static unsigned int keep_live(struct pcm_view *view, unsigned int count)
+static void drop_members_without_window(struct pcm_loader *loader)
 {
-	struct pcm_view_node **member;
-	unsigned int live = 0;
+	struct pcm_member *member;
+	unsigned int kept = 0;
 
-	for_each_in_view(member, view, count)
-		if (find_own_window(*member))
-			view->members[live++] = *member;
-	return live;
+	for_each_loaded(member, loader)
+		if (find_own_window(member))
+			loader->members[kept++] = *member;
+	loader->nr_members = kept;
 }
 
-static s64 tick_at(const struct pcm_view_node *member, u64 position)
+static s64 tick_at(const struct pcm_member *member, u64 position)
 {
-	return READ_ONCE(pcm_tap_slot(member->tap, position)->tick);
+	return READ_ONCE(pcm_ring_slot(&member->sub->ring, position)->tick);
 }
 
 /* Moves every start back to the latest tick, up to @tick, that all sampled. */
-static bool rewind_to_common(struct pcm_view *view, unsigned int count,
-			     s64 tick)
+static bool rewind_to_common(struct pcm_loader *loader, s64 tick)
 {
-	struct pcm_view_node **entry, *member;
+	struct pcm_member *member;
 	bool agreed;
 
 	do {
 		agreed = true;
-		for_each_in_view(entry, view, count) {
+		for_each_loaded(member, loader) {
 			s64 own;
 
-			member = *entry;
 			while ((own = tick_at(member, member->start)) > tick)
 				if (member->start-- == member->oldest)
 					return false;
@@ -108,36 +135,29 @@ static bool rewind_to_common(struct pcm_view *view, unsigned int count,
 	return true;
 }
 
-static bool find_common_window(struct pcm_view *view, unsigned int count)
+/* The last tick that all sampled is the end, and the one before that the start. */
+static bool find_common_window(struct pcm_loader *loader)
 {
-	struct pcm_view_node **member, *first = view->members[0];
+	struct pcm_member *member, *first = loader->members;
 
-	for_each_in_view(member, view, count)
-		(*member)->start = (*member)->end;
-	if (!rewind_to_common(view, count, tick_at(first, first->end)))
+	for_each_loaded(member, loader)
+		member->start = member->end;
+	if (!rewind_to_common(loader, tick_at(first, first->end)))
 		return false;
-	for_each_in_view(member, view, count)
-		(*member)->end = (*member)->start;
-	return rewind_to_common(view, count, tick_at(first, first->end) - 1);
-}
-
-static bool is_intact(const struct pcm_view_node *member)
-{
-	/* The snapshots before the index; pairs with pcm_tap_publish(). */
-	smp_rmb();
-	return pcm_tap_head(member->tap) - member->start <=
-	       member->tap->ring_mask;
+	for_each_loaded(member, loader)
+		member->end = member->start;
+	return rewind_to_common(loader, tick_at(first, first->end) - 1);
 }
 
 /* Returns false if the timer overwrote the window while it was being read. */
-static bool load_member(struct pcm_view_node *member, s64 *tick)
+static bool load_member(struct pcm_member *member, s64 *tick)
 {
-	const struct pcm_snapshot *start, *end;
-	struct pcm_node *node = &member->node;
+	const struct pcm_ring *ring = &member->sub->ring;
+	const struct pcm_snapshot *start = pcm_ring_slot(ring, member->start);
+	const struct pcm_snapshot *end = pcm_ring_slot(ring, member->end);
+	struct pcm_node *node = &member->node->node;
 	unsigned int i;
 
-	start = pcm_tap_slot(member->tap, member->start);
-	end = pcm_tap_slot(member->tap, member->end);
 	for (i = 0; i < node->nr_columns; i++) {
 		const struct pcm_reading *before = &start->readings[i];
 		const struct pcm_reading *after = &end->readings[i];
@@ -150,23 +170,22 @@ static bool load_member(struct pcm_view_node *member, s64 *tick)
 	}
 	*tick = end->tick;
 	pcm_node_set_window(node, end->ns - start->ns);
-	return is_intact(member);
+	return pcm_ring_still_holds(ring, member->start);
 }
 
-static bool load_aligned(struct pcm_view *view, unsigned int count,
-			 struct pcm_window *window)
+static bool load_aligned(struct pcm_loader *loader, struct pcm_window *window)
 {
-	struct pcm_view_node **member;
+	struct pcm_member *member;
 	u64 sum = 0;
 
-	if (!count || !find_common_window(view, count))
+	if (!loader->nr_members || !find_common_window(loader))
 		return false;
-	for_each_in_view(member, view, count) {
-		if (!load_member(*member, &window->tick))
+	for_each_loaded(member, loader) {
+		if (!load_member(member, &window->tick))
 			return false;
-		sum += (*member)->node.window_ns;
+		sum += member->node->node.window_ns;
 	}
-	window->ns = sum / count;
+	window->ns = sum / loader->nr_members;
 	window->aligned = true;
 	return true;
 }
@@ -186,64 +205,65 @@ static void stretch(struct pcm_node *node, u64 window_ns)
 }
 
 /* Members have skipped different ticks: each gives its own last window. */
-static void load_unaligned(struct pcm_view *view, unsigned int count,
-			   struct pcm_window *window)
+static void load_unaligned(struct pcm_loader *loader, struct pcm_window *window)
 {
-	struct pcm_view_node **member;
+	struct pcm_member *member;
 	bool live;
 	s64 tick;
 
-	for_each_in_view(member, view, count) {
+	for_each_loaded(member, loader) {
 		do {
-			live = find_own_window(*member);
-		} while (live && !load_member(*member, &tick));
+			live = find_own_window(member);
+		} while (live && !load_member(member, &tick));
 
-		if (live && (*member)->node.window_ns >= window->ns) {
-			window->ns = (*member)->node.window_ns;
+		if (live && member->node->node.window_ns >= window->ns) {
+			window->ns = member->node->node.window_ns;
 			window->tick = tick;
 		}
 	}
-	for_each_in_view(member, view, count)
-		stretch(&(*member)->node, window->ns);
+	for_each_loaded(member, loader)
+		stretch(&member->node->node, window->ns);
 }
 
 /* Loads the deltas that @top shows into the tree. */
-struct pcm_window pcm_view_load_window(struct pcm_view *view,
-				       struct pcm_view_node *top)
+struct pcm_window pcm_load_window(struct pcm_loader *loader,
+				  struct pcm_tree_node *top)
 {
-	unsigned int attempt, count = gather_members(view, &top->node);
 	struct pcm_window window = {};
+	unsigned int attempt;
 
+	gather_members(loader, &top->node);
 	for (attempt = 0; attempt < ATTEMPTS; attempt++) {
-		count = keep_live(view, count);
-		if (load_aligned(view, count, &window))
+		drop_members_without_window(loader);
+		if (load_aligned(loader, &window))
 			break;
 	}
-	if (window.aligned && pcm_node_has_own_window(&top->node))
-		window.ns = view->members[0] == top ? top->node.window_ns : 0;
 	if (!window.aligned)
-		load_unaligned(view, count, &window);
+		load_unaligned(loader, &window);
+	else if (pcm_node_has_own_window(&top->node))
+		window.ns = loader->members->node == top ? top->node.window_ns : 0;
 	return window;
 }
 
-/* Loads the totals that @top shows: the latest, or those of the last request. */
-void pcm_view_load_totals(struct pcm_view *view, struct pcm_view_node *top,
-			  bool at_mark)
+/* Loads the totals that @top shows: the latest, or those at the marks. */
+void pcm_load_totals(struct pcm_loader *loader, struct pcm_tree_node *top,
+		     bool at_mark)
 {
-	unsigned int i, count = gather_members(view, &top->node);
-	struct pcm_view_node **member;
+	struct pcm_member *member;
+	unsigned int i;
 
-	for_each_in_view(member, view, count) {
-		const struct pcm_tap *tap = (*member)->tap;
+	gather_members(loader, &top->node);
+	for_each_loaded(member, loader) {
+		const struct pcm_subscription *sub = member->sub;
 		const struct pcm_snapshot *latest;
 
 		/* A total that is overwritten meanwhile is only newer. */
-		latest = at_mark ? tap->mark :
-				   pcm_tap_slot(tap, pcm_tap_head(tap) - 1);
-		for (i = 0; i < tap->nr_columns; i++)
-			(*member)->node.columns[i].total =
+		latest = at_mark ? sub->mark :
+			 pcm_ring_slot(&sub->ring, pcm_ring_head(&sub->ring) - 1);
+		for (i = 0; i < sub->nr_counters; i++)
+			member->node->node.columns[i].total =
 				max_t(u64, READ_ONCE(latest->readings[i].total),
-				      tap->mark->readings[i].total) -
-				tap->seen->readings[i].total;
+				      sub->mark->readings[i].total) -
+				member->node->target->columns[i].origin;
 	}
 }

@@ -348,9 +348,10 @@ TEST(the_channels_and_links_of_a_box_are_alike)
 				EXPECT_EQ(0, memcmp(balance[0], balance[unit],
 						    sizeof(*balance)));
 			EXPECT_EQ(box->kind == PCM_KIND_SLICE, !box->max_per_us);
-			if (box->flags & PCM_BOX_FALLBACK)
+			if (box->stands_in_for)
 				EXPECT_TRUE(box != row->boxes &&
-					    box[-1].kind == box->kind);
+					    box[-1].kind == box->kind &&
+					    g_str_equal(box[-1].pmu, box->stands_in_for));
 		}
 	}
 }

@@ -110,7 +110,7 @@ static void list_boxes(GString *cell, const struct pcm_model *row)
 {
 	for_each_box(box, row) {
 		g_string_append_printf(cell, "%s%s (%ss%s)",
-				       box->flags & PCM_BOX_FALLBACK ? " or " :
+				       box->stands_in_for ? " or " :
 				       cell->len ? ", " : "",
 				       box->pmu, pcm_kinds[box->kind].name,
 				       box->flags & PCM_BOX_ROTATED ? ", rotated" : "");

@@ -2,13 +2,15 @@
 /* Which row of the CPU tables this is, and how much of it really works. */
 #include <linux/bitfield.h>
 #include <linux/bits.h>
-#include <linux/delay.h>
+#include <linux/seq_file.h>
 #include <linux/smp.h>
+#include <linux/string.h>
 #include <linux/topology.h>
 
-#include "compat/compat.h"
-#include "hw/topology.h"
+#include "hw/arch.h"
 #include "hw/machine.h"
+#include "hw/pmu.h"
+#include "hw/x86/vendor.h"
 
 #define ENERGY_STATUS_UNIT	GENMASK(12, 8)
 #define CPUID_PERFMON		0xa
@@ -20,9 +22,6 @@ bool pcm_has_global_control;
 
 static bool has_aperf;
 static int energy_status_unit = -1;
-
-/* Every core PMU of either vendor has this event. */
-static const struct pcm_spec instructions_retired = { .config = { 0xc0 } };
 
 struct msr_probe {
 	u32 address;
@@ -41,7 +40,7 @@ static bool has_sibling(unsigned int cpu)
 }
 
 /* Only the conditions on SMT look at @cpu. */
-bool pcm_condition_holds(enum pcm_condition condition, unsigned int cpu)
+bool pcm_condition_holds(u8 condition, unsigned int cpu)
 {
 	switch (condition) {
 	case PCM_IF_APERF:
@@ -87,64 +86,44 @@ static void probe_msr(void *data)
 }
 
 /* Hypervisors answer 0 for registers that they do not have. */
-bool pcm_msr_works(u32 address, bool never_zero, unsigned int cpu)
+bool pcm_register_works(u32 address, bool never_zero, unsigned int cpu)
 {
 	struct msr_probe probe = { .address = address };
 
 	if (smp_call_function_single(cpu, probe_msr, &probe, true) || probe.err)
 		return false;
-	if (probe.value == U64_MAX)
+	if (probe.value == PCM_NO_ANSWER)
 		return false;
 	return probe.value || !(never_zero || pcm_is_virtual());
 }
 
-/* Sets the type and the PMU of an online CPU, if the kernel has a PMU for it. */
-int pcm_identify_core(struct pcm_instance *cpu)
+/* Names a counter that is not an event, for debugfs. */
+void pcm_register_show(struct seq_file *seq, const struct pcm_spec *spec)
 {
-	unsigned int i;
-
-	for (i = 0; i < PCM_MAX_CORE_TYPES && !cpu->core_type; i++) {
-		const struct pcm_core_type *type = pcm_model->cores[i];
-		int reader = 0;
-
-		if (!type || !pcm_pmu_find(type->pmu))
-			continue;
-		/* Each PMU of a hybrid part refuses the other kinds of core. */
-		if (strcmp(type->pmu, "cpu"))
-			reader = pcm_pmu_reader(type->pmu,
-						&instructions_retired,
-						cpu->index);
-		if (reader == -ENOENT)
-			continue;
-		if (reader < 0)
-			return reader;
-		strscpy(cpu->pmu, type->pmu, sizeof(cpu->pmu));
-		cpu->core_type = type;
-	}
-	return 0;
+	if (spec->source == PCM_SOURCE_CLOCK)
+		seq_puts(seq, " tsc");
+	else
+		seq_printf(seq, " msr=0x%llx", spec->config[0]);
 }
 
-/* Some hypervisors offer counters that never move. */
-bool pcm_core_pmu_is_stuck(const struct pcm_instance *cpu)
+/* Fills in what a stream's header says about the processor. */
+void pcm_machine_describe(struct pcm_header_record *header)
 {
-	static bool seen_to_count;
-	struct perf_event *event;
-	u64 first, enabled, running;
+	const struct cpuinfo_x86 *cpu = &boot_cpu_data;
 
-	if (seen_to_count)
-		return false;
-	event = pcm_pmu_open(cpu->pmu, &instructions_retired, cpu->index);
-	if (IS_ERR(event))
-		return false;
-	/* Perf starts below zero, so a counter that reads as 0 moves once. */
-	first = perf_event_read_value(event, &enabled, &running);
-	usleep_range(100, 200);
-	seen_to_count = perf_event_read_value(event, &enabled, &running) != first;
-	perf_event_release_kernel(event);
-	return !seen_to_count;
+	if (pcm_is_virtual())
+		header->flags |= PCM_HEADER_HYPERVISOR;
+	header->tsc_khz = pcm_clock_khz();
+	header->family = cpu->x86;
+	header->model = cpu->x86_model;
+	header->stepping = cpu->x86_stepping;
+	strscpy(header->vendor, cpu->x86_vendor_id, sizeof(header->vendor));
+	strscpy(header->brand, cpu->x86_model_id, sizeof(header->brand));
+	strscpy(header->generation, pcm_model->name ?: "",
+		sizeof(header->generation));
 }
 
-void pcm_machine_init(void)
+int pcm_machine_init(void)
 {
 	const struct cpuinfo_x86 *cpu = &boot_cpu_data;
 	u64 value;
@@ -164,4 +143,5 @@ void pcm_machine_init(void)
 	if (pcm_model->energy_unit_register &&
 	    !rdmsrq_safe(pcm_model->energy_unit_register, &value) && value)
 		energy_status_unit = FIELD_GET(ENERGY_STATUS_UNIT, value);
+	return 0;
 }

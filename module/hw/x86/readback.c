@@ -1,16 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Reads back the control register that perf programmed for an event, since
- * tools that write MSRs themselves do not tell perf. Nothing is written here.
- */
+/* Reads back event selects that are MSRs. Nothing is written here. */
 #include <linux/bitfield.h>
 #include <linux/seq_file.h>
 
 #include "compat/compat.h"
 #include "hw/readback.h"
-#include "engine/counter.h"
-#include "hw/machine.h"
-#include "engine/set.h"
+#include "hw/topology.h"
+#include "hw/x86/vendor.h"
 
 #define SELECT_EVENT		GENMASK_ULL(7, 0)
 #define SELECT_UMASK		GENMASK_ULL(15, 8)
@@ -36,36 +32,22 @@
 /* Fixed and free-running uncore counters have no event to select. */
 #define UNCORE_NO_SELECT	0xff
 
-struct read_back {
-	const struct perf_event *event;
-	u64 value;
-	u32 address;
-	int slot;
-	int err;
-};
-
-/* Boxes that the CPU tables do not list, and that always use MSRs */
-static const char *const msr_pmus[] = {
-	"uncore_arb", "uncore_cbox", "uncore_cha", "uncore_pcu", "uncore_sbox",
-	"uncore_ubox", "amd_df", "amd_l3", "amd_nb", "amd_umc",
-};
-
-bool pcm_control_is_msr(const struct pcm_instance *instance,
-			const struct perf_event *event)
+/* Returns false if the control register of @event cannot be read back. */
+bool pcm_readback_init(struct pcm_readback *readback,
+		       const struct pcm_instance *instance,
+		       const struct perf_event *event)
 {
-	unsigned int i;
+	unsigned int traits = pcm_pmu_traits(instance->pmu);
 
-	if (pcm_pmu_is_core(instance->pmu))
+	readback->core = traits & PCM_PMU_CORE;
+	readback->seen_enabled = readback->core;
+	if (readback->core)
 		return true;
 	if (pcm_vendor == PCM_VENDOR_INTEL &&
 	    FIELD_GET(SELECT_EVENT, event->attr.config) == UNCORE_NO_SELECT)
 		return false;
-	if (instance->box)
-		return instance->box->flags & PCM_BOX_READBACK;
-	for (i = 0; i < ARRAY_SIZE(msr_pmus); i++)
-		if (pcm_pmu_matches(instance->pmu, msr_pmus[i]))
-			return true;
-	return false;
+	return instance->box ? instance->box->flags & PCM_BOX_READBACK :
+			       traits & PCM_PMU_READBACK;
 }
 
 static bool is_fixed(u32 address)
@@ -88,16 +70,14 @@ static bool is_globally_enabled(int slot)
 	       value & BIT_ULL(slot);
 }
 
-/* On the CPU where the event is running, with interrupts off */
-bool pcm_control_is_intact(struct pcm_counter *counter)
+bool pcm_readback_is_intact(struct pcm_readback *readback,
+			    const struct perf_event *event)
 {
-	bool core = pcm_pmu_is_core(counter->unit->instance->pmu);
-	const struct hw_perf_event *hw = &counter->event->hw;
+	const struct hw_perf_event *hw = &event->hw;
+	bool core = readback->core;
 	unsigned int modes = 0;
 	u64 value;
 
-	if (counter->nr_slots && hw->idx >= counter->nr_slots)
-		return false;
 	if (rdmsrq_safe(hw->config_base, &value))
 		return true;
 	if (core && !is_globally_enabled(hw->idx))
@@ -111,23 +91,20 @@ bool pcm_control_is_intact(struct pcm_counter *counter)
 
 	/* Newer uncore boxes have no enable bit. */
 	if (value & SELECT_ENABLE)
-		counter->seen_enabled = true;
-	else if (counter->seen_enabled)
+		readback->seen_enabled = true;
+	else if (readback->seen_enabled)
 		return false;
 	return !((value ^ hw->config) & (core ? CORE_FIELDS : UNCORE_FIELDS));
 }
 
-static void read_back_locally(void *data)
+int pcm_control_read(struct pcm_control *control,
+		     const struct perf_event *event)
 {
-	struct read_back *back = data;
-
-	if (back->event->state != PERF_EVENT_STATE_ACTIVE) {
-		back->err = -EAGAIN;
-		return;
-	}
-	back->slot = back->event->hw.idx;
-	back->address = back->event->hw.config_base;
-	back->err = rdmsrq_safe(back->address, &back->value);
+	if (event->state != PERF_EVENT_STATE_ACTIVE)
+		return -EAGAIN;
+	control->slot = event->hw.idx;
+	control->address = event->hw.config_base;
+	return rdmsrq_safe(control->address, &control->value);
 }
 
 static void show_select(struct seq_file *seq, u64 value)
@@ -146,31 +123,19 @@ static void show_select(struct seq_file *seq, u64 value)
 		   !!(value & SELECT_ENABLE));
 }
 
-/* Describes the slot of an armed event, for debugfs. */
-void pcm_control_show(struct seq_file *seq, const struct pcm_counter *counter)
+/* Spells the register out, for debugfs. */
+void pcm_control_show(struct seq_file *seq, const struct pcm_control *control)
 {
-	struct read_back back = { .event = counter->event };
 	unsigned int modes;
 
-	if (!pcm_control_is_msr(counter->unit->instance, back.event)) {
-		seq_printf(seq, " slot=%d perf_config=0x%llx (not read back)",
-			   READ_ONCE(back.event->hw.idx), back.event->hw.config);
+	seq_printf(seq, " slot=%d msr=0x%x control=0x%llx", control->slot,
+		   control->address, control->value);
+	if (!is_fixed(control->address)) {
+		show_select(seq, control->value);
 		return;
 	}
-
-	pcm_unit_call(counter->unit, read_back_locally, &back);
-	if (back.err) {
-		seq_puts(seq, " slot=none");
-		return;
-	}
-	seq_printf(seq, " slot=%d msr=0x%x control=0x%llx", back.slot,
-		   back.address, back.value);
-	if (!is_fixed(back.address)) {
-		show_select(seq, back.value);
-		return;
-	}
-	modes = fixed_field(back.value, back.slot);
+	modes = fixed_field(control->value, control->slot);
 	seq_printf(seq, " fixed=%d user=%d kernel=%d",
-		   back.slot - INTEL_PMC_IDX_FIXED, !!(modes & FIXED_USER),
+		   control->slot - INTEL_PMC_IDX_FIXED, !!(modes & FIXED_USER),
 		   !!(modes & FIXED_KERNEL));
 }

@@ -192,8 +192,8 @@ static const struct pcm_term umc_memory[] = {
 
 /* The links fit in the fabric's 16 counters; channels rotate on the rest. */
 #define ZEN4_SERVER_FABRIC(channels, nr_links, links)			\
-	{ FABRIC(CHANNEL, 12, PCM_BOX_FALLBACK | PCM_BOX_ROTATED, channels), \
-	  PEAK(64, PCM_LINE_BYTES) },					\
+	{ FABRIC(CHANNEL, 12, PCM_BOX_ROTATED, channels),		\
+	  .stands_in_for = "amd_umc", PEAK(64, PCM_LINE_BYTES) },	\
 	{ FABRIC(LINK, nr_links, 0, links), PEAK(64, PCM_LINE_BYTES) }
 
 const struct pcm_box pcm_zen4_server_boxes[] = {

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Takes a snapshot whose readings belong to its timestamp. If firmware or a
+ * hypervisor held the CPU in between, the snapshot is taken again.
+ */
+#ifndef PCM_ENGINE_CAPTURE_H
+#define PCM_ENGINE_CAPTURE_H
+
+#include <linux/ktime.h>
+
+#include "engine/subscription.h"
+#include "hw/arch.h"
+
+/* A read was held up if it took twice its usual time and this much more. */
+#define PCM_HELD_UP_NS		(5 * NSEC_PER_USEC)
+
+#define PCM_CLOCK_SHIFT		20
+extern u64 pcm_ns_per_clock;	/* shifted left by that */
+
+/**
+ * struct pcm_stopwatch - keeps time within an interrupt, by the cheap clock
+ * @now: CLOCK_MONOTONIC for the counter set that is being read
+ * @start: the cheap clock at @now
+ * @stop: the cheap clock after the latest read
+ * @discarded_ns: work on this set that was done before @now was taken afresh
+ */
+struct pcm_stopwatch {
+	u64 now;
+	u64 start;
+	u64 stop;
+	u64 discarded_ns;
+};
+
+void pcm_capture_init(void);
+void pcm_capture_was_slow(struct pcm_stopwatch *watch,
+			  struct pcm_subscription *sub,
+			  struct pcm_snapshot *snapshot);
+
+static __always_inline void pcm_stopwatch_start(struct pcm_stopwatch *watch)
+{
+	watch->start = pcm_clock_read();
+	watch->stop = watch->start;
+	watch->now = ktime_get_ns();
+}
+
+static __always_inline u64 pcm_stopwatch_ns(const struct pcm_stopwatch *watch)
+{
+	return (watch->stop - watch->start) * pcm_ns_per_clock >> PCM_CLOCK_SHIFT;
+}
+
+/* Moves on to the next counter set, and returns what this one has cost. */
+static __always_inline u64 pcm_stopwatch_lap(struct pcm_stopwatch *watch)
+{
+	u64 ns = pcm_stopwatch_ns(watch);
+
+	watch->now += ns;
+	watch->start = watch->stop;
+	ns += watch->discarded_ns;
+	watch->discarded_ns = 0;
+	return ns;
+}
+
+static __always_inline void pcm_capture_once(struct pcm_stopwatch *watch,
+					     struct pcm_subscription *sub,
+					     struct pcm_snapshot *snapshot)
+{
+	snapshot->ns = watch->now;
+	pcm_counters_read(sub->counters, sub->nr_counters, watch->now,
+			  snapshot->readings);
+	watch->stop = pcm_clock_read();
+}
+
+static __always_inline void pcm_capture(struct pcm_stopwatch *watch,
+					struct pcm_subscription *sub,
+					struct pcm_snapshot *snapshot, s64 tick)
+{
+	snapshot->tick = tick;
+	pcm_capture_once(watch, sub, snapshot);
+	if (unlikely(pcm_stopwatch_ns(watch) > PCM_HELD_UP_NS))
+		pcm_capture_was_slow(watch, sub, snapshot);
+}
+
+static __always_inline void pcm_capture_to_ring(struct pcm_stopwatch *watch,
+						struct pcm_subscription *sub,
+						s64 tick)
+{
+	pcm_capture(watch, sub, pcm_ring_next(&sub->ring), tick);
+	pcm_ring_publish(&sub->ring);
+}
+
+#endif /* PCM_ENGINE_CAPTURE_H */

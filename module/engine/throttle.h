@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Keeps sampling under a tenth of each CPU. Each nanosecond of work runs up a
+ * debt that takes several nanoseconds to pay, and a counter set whose debt is
+ * not paid by its next tick skips ticks.
+ */
+#ifndef PCM_ENGINE_THROTTLE_H
+#define PCM_ENGINE_THROTTLE_H
+
+#include "engine/subscription.h"
+
+/* A counter set that takes longer than this to read is slow. */
+#define PCM_SLOW_READ_NS	(25 * NSEC_PER_USEC)
+
+/*
+ * Uncore sets are charged for all sampling on their CPU, and the others only
+ * for themselves, so the uncore is slowed first.
+ */
+#define PCM_UNCORE_DEBT		11
+#define PCM_OTHERS_DEBT		13
+
+/* Time without sampling pays in advance, up to this much. */
+#define PCM_MAX_CREDIT_NS	(10 * NSEC_PER_MSEC)
+/* What entering and leaving the interrupt is taken to cost */
+#define PCM_INTERRUPT_NS	1500
+
+/**
+ * struct pcm_throttle - the debts of one CPU
+ * @paid_ns: when each will have been paid; indexed by &pcm_counter_set.uncore
+ */
+struct pcm_throttle {
+	u64 paid_ns[2];
+};
+
+static __always_inline void pcm_throttle_charge(struct pcm_throttle *throttle,
+						bool uncore, u64 cost_ns)
+{
+	throttle->paid_ns[true] += cost_ns * PCM_UNCORE_DEBT;
+	if (!uncore)
+		throttle->paid_ns[false] += cost_ns * PCM_OTHERS_DEBT;
+}
+
+/* At the start of each interrupt */
+static __always_inline void pcm_throttle_enter(struct pcm_throttle *throttle,
+					       u64 now)
+{
+	u64 earliest = now - PCM_MAX_CREDIT_NS;
+
+	throttle->paid_ns[false] = max(throttle->paid_ns[false], earliest);
+	throttle->paid_ns[true] = max(throttle->paid_ns[true], earliest);
+	pcm_throttle_charge(throttle, false, PCM_INTERRUPT_NS);
+}
+
+u64 pcm_shortest_window_ns(const struct pcm_counter_set *set);
+bool pcm_window_is_too_short(const struct pcm_subscription *sub, u64 end_ns);
+s64 pcm_affordable_tick(const struct pcm_subscription *sub, u64 due_ns,
+			u64 paid_ns, u64 now);
+
+#endif /* PCM_ENGINE_THROTTLE_H */

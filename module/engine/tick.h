@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PCM_ENGINE_TICK_H
+#define PCM_ENGINE_TICK_H
+
+#include <linux/hrtimer.h>
+
+#include "engine/capture.h"
+#include "engine/throttle.h"
+
+/**
+ * struct pcm_timer - one CPU's timer; only that CPU touches it, interrupts off
+ * @hrtimer: runs while @sets has work
+ * @sets: &struct pcm_counter_set; those of the uncore come last
+ * @due_ns: sets are served for what was due by this time; indexed by
+ *	&pcm_counter_set.uncore. It is the start of the interrupt, or of an
+ *	earlier one whose work was left unfinished.
+ * @throttle: this CPU's debts
+ * @watch: times the reads
+ * @unfinished: the work that the last interrupt left for the next
+ */
+struct pcm_timer {
+	struct hrtimer hrtimer;
+	struct list_head sets;
+	u64 due_ns[2];
+	struct pcm_throttle throttle;
+	struct pcm_stopwatch watch;
+	enum {
+		PCM_UNFINISHED_NONE,
+		PCM_UNFINISHED_UNCORE,
+		PCM_UNFINISHED_ALL,
+	} unfinished;
+};
+
+enum hrtimer_restart pcm_tick(struct hrtimer *hrtimer);
+
+#endif /* PCM_ENGINE_TICK_H */

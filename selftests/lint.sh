@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Usage: lint.sh checkpatch | clang-tidy | scripts | sparse
+# Usage: lint.sh checkpatch | clang-tidy | layers | scripts | sparse
 #
 # Run one checker over the files that git knows or would add, and print TAP.
 # A file that passed is not checked again until it or its checker changes.
@@ -57,6 +57,18 @@ sparse() {
 	[[ $status == 0 && ! $output ]]
 }
 
+# layers_object TO FILE LINE SYMBOL-LINE: whether the check of the layers fails,
+# and says TO, once the module's FILE and its symbols have gained those lines.
+layers_object() {
+	local copy=$top/.build/layers
+
+	rm -rf "$copy" && mkdir -p "$copy" && cp -r module uapi "$symbols" "$copy"
+	echo "$3" >>"$copy/module/$2"
+	echo "$4" >>"$copy/symbols"
+	! selftests/layers.sh "$copy/module" "$copy/symbols" >"$copy/output" &&
+		grep -F "$1" "$copy/output"
+}
+
 # each CHECKER FILE...: one test, which shows every file that fails.
 each() {
 	local checker=$1 file status=0
@@ -85,6 +97,19 @@ clang-tidy)
 	cflags+=("${more[@]/#-I/-isystem}")
 	tap_test clang-tidy each tidy "${sources[@]}"
 	;;
+layers)
+	symbols=$(dirname "$("$here/module.sh" 6.1)")/symbols
+	tap_test "each folder uses only those below it" \
+		selftests/layers.sh module "$symbols"
+	tap_test "an include from above is found" layers_object \
+		'engine/read.c includes sampler/plan.h' \
+		engine/read.c '#include "../sampler/plan.h"' ''
+	tap_test "a symbol from beside is found" layers_object \
+		'dev/config.o uses pcm_sysfs_set of sysfs/sampler.o' \
+		dev/config.c '' './dev/config.o: U pcm_sysfs_set'
+	tap_test "x86 outside its folder is found" layers_object \
+		'engine/tick.c' engine/tick.c 'rdtsc();' ''
+	;;
 scripts)
 	mapfile -t sources < <(files | xargs -d '\n' awk 'FNR == 1 &&
 		(/^#!.*[\/ ](ba)?sh$/ || FILENAME ~ /\.(ba)?sh$/) { print FILENAME }
@@ -99,7 +124,7 @@ sparse)
 	tap_test "sparse and W=1 on 6.12" sparse 6.12
 	;;
 *)
-	die "usage: lint.sh checkpatch | clang-tidy | scripts | sparse"
+	die "usage: lint.sh checkpatch | clang-tidy | layers | scripts | sparse"
 	;;
 esac
 tap_end

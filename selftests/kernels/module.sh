@@ -4,7 +4,8 @@
 #
 # Build pcm.ko for a kernel of kernel.sh and print its path. Any warning is an
 # error. Each set of arguments, such as C=2, has its own directory. Results are
-# cached by the sources' content, with their messages, so checkouts share them.
+# cached by the sources' content, so checkouts share them. Beside pcm.ko are the
+# build's messages, and the symbols of each object.
 
 # shellcheck source-path=SCRIPTDIR source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -56,7 +57,10 @@ if [[ -e $result/pcm.ko ]]; then
 	cat "$result/messages" >&2
 else
 	find "$cache/modules" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
+	# An object whose source has gone would still be listed below.
+	find module -name '*.o' -exec sh -c '[ -e "${1%.o}.c" ] || rm "$1"' sh {} \;
 	compile 2>&1 | tee "$result/messages" >&2
+	(cd module && find . -name '*.o' -exec nm -Ag {} +) >"$result/symbols"
 	cp pcm.ko "$result/new"
 	mv "$result/new" "$result/pcm.ko"
 fi

@@ -14,7 +14,8 @@ check soak check-kernels: packages
 lint: packages
 	@./run-suites.sh check 'lint-*'
 
-demo: packages
+demo:
+	@./install-packages.sh demo
 	@./demo.sh
 
 bench: packages
@@ -27,8 +28,11 @@ packages:
 LINUX = $(eval LINUX := $(shell rig/cache.sh linux))$(LINUX)
 GLIB = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0))
 
-CPPFLAGS = -D_GNU_SOURCE -I$(TOP) -I$(CURDIR)/lib -I$(CURDIR)/rig \
-	   -isystem $(LINUX)/tools/testing/selftests
+# The demo builds these, and has no kernel source to take the harness from.
+HARNESS = -isystem $(LINUX)/tools/testing/selftests
+$(addprefix $(OUT)/obj/,rig/%.o lib/%.o reader/%.o guest/rigctl.o): HARNESS =
+
+CPPFLAGS = -D_GNU_SOURCE -I$(TOP) -I$(CURDIR)/lib -I$(CURDIR)/rig $(HARNESS)
 CFLAGS = -std=gnu11 -O2 -g -Wall -Wextra -Werror -Wno-unused-parameter \
 	 -Wno-missing-field-initializers -Wno-sign-compare -pthread
 LDLIBS = -Wl,--as-needed -lkmod -lm

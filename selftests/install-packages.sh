@@ -1,10 +1,22 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Install those of the Debian packages in packages.txt that are missing.
+# Usage: install-packages.sh [--list] [SECTION]
+#
+# Install those of the Debian packages in packages.txt that are missing: of one
+# section, or of all. With --list, only print the packages, missing or not.
 set -euo pipefail
 
-mapfile -t missing < <(comm -23 \
-	<(sed 's/#.*//' "$(dirname "$0")/packages.txt" | xargs -n1 | sort -u) \
+list=''
+[[ ${1:-} != --list ]] || { list=1; shift; }
+wanted=$(awk -v only="${1:+[$1]}" '
+	{ sub(/#.*/, "") }
+	/^\[/ { section = $1; next }
+	NF && (!only || section == only) { print $1 }
+	' "$(dirname "$0")/packages.txt" | sort -u)
+[[ $wanted ]] || { echo "packages.txt has no section '${1:-}'" >&2; exit 2; }
+[[ ! $list ]] || { echo "$wanted"; exit; }
+
+mapfile -t missing < <(comm -23 <(echo "$wanted") \
 	<(dpkg-query -Wf '${db:Status-Status} ${Package}\n' |
 		sed -n 's/^installed //p' | sort -u))
 ((${#missing[@]})) || exit 0

@@ -67,7 +67,9 @@ test_check_describes_the_machine() {
 
 test_check_unloads_the_module_though_its_pipe_is_closed() {
 	modprobe -r pcm
+	uevents=$(cat /sys/kernel/uevent_seqnum)
 	{ sleep 1; pcmdump check; } | true
+	[ "$(cat /sys/kernel/uevent_seqnum)" -gt "$uevents" ] || fail "never loaded"
 	[ ! -e /sys/module/pcm ] || fail "still loaded"
 	reload
 }
@@ -163,7 +165,7 @@ test_signals_and_closed_pipes_end_cleanly() {
 		kill -$signal $!
 		wait $! || fail "$signal: status $?"
 		has out '^total/ipc,1,0.000000,[0-9.]+$'
-		is "$(cat err)" ""
+		empty err
 	done
 	{ pcmdump watch ' Total/IPC' -i 10ms 2>err; echo $? >status; } | head -n 2 >out
 	is "$(cat status err)" 0
@@ -174,6 +176,7 @@ test_a_command_is_measured_exactly() {
 	reload
 	exits 7 pcmdump --format json --timestamps -o run.json -- sh -c \
 		'rigctl now; sleep 2.3; rigctl now; ls -l /proc/$$/fd >&2; exit 7'
+	has err ' 1 -> '
 	lacks err 'pcm|run.json'
 	{ read -r before && read -r after; } <out
 	is "$(jq -c '[.instance, .status, .exit_status, .scope]' run.json)" \
@@ -215,8 +218,9 @@ test_a_command_keeps_its_output_and_status() {
 	refused 2 "unknown metric" pcmdump --show event_none -- echo ran
 	# Of the signals above 28, the C library keeps two for itself.
 	masks='s/^\(Sig[IB]..\).*\(.\{7\}\)$/\1 \2/p'
-	is "$(pcmdump -o /dev/null -- sed -n "$masks" /proc/self/status)" \
-		"$(sed -n "$masks" /proc/self/status)"
+	keep expected sed -n "$masks" /proc/self/status
+	exits 0 pcmdump -o /dev/null -- sed -n "$masks" /proc/self/status
+	same out expected
 }
 
 test_a_2_ms_burst_is_caught() {
@@ -264,13 +268,14 @@ test_the_cost_of_a_recording_does_not_depend_on_its_length() {
 		# shellcheck disable=SC2086 # two words
 		pcmdump record -g core -i 1ms $length -o f.pcm 2>&1
 	done | awk '$1 == "cost:" { print $2 }' | xargs >costs
-	awk '{ exit !($2 > 0 && $1 < 1.5 * $2) }' costs || fail "$(cat costs)"
+	awk '{ exit !($1 > 0 && $1 < 1.5 * $2) }' costs || fail "$(cat costs)"
 }
 
 test_record_shows_progress_on_a_terminal() {
 	exits 0 script -qec 'pcmdump record -i 100ms -n 12 -o f.pcm' /dev/null
 	has out '\[K[3-9] samples.*\[K12 samples in'
-	is "$(pcmdump report f.pcm --format csv --per total | wc -l)" 13
+	keep rows pcmdump report f.pcm --format csv --per total
+	is "$(wc -l <rows)" 13
 	exits 2 script -qec 'pcmdump record -o -' /dev/null
 }
 

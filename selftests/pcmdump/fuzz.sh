@@ -12,9 +12,9 @@ prepare fuzzers
 export PMUS=$work/xeon LIBPFM_FORCE_PMU=snb_ep
 
 mkdir stream text
-mkstream 1 >stream/plain
-mkstream 4 skip offline >stream/holes
-mkstream 3 late future >stream/growing
+keep stream/plain mkstream 1
+keep stream/holes mkstream 4 skip offline
+keep stream/growing mkstream 3 late future
 n=0
 for seed in 250us '0.5 s' 1e3ms 0-3,8 core,l3:hits cpu,all ipc,event_a r412e:u \
 	"cpu/event=0xc0,umask=3,inv,name='a'/k,cycles" imc_0/cas_count_read/ \

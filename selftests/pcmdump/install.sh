@@ -7,7 +7,8 @@
 . "$(dirname "$0")/host.sh"
 prepare helpers
 prefix=$work/prefix
-flock "$top/.build/selftests.lock" make -s -C "$top/tools" install PREFIX="$prefix"
+flock "$top/.build/selftests.lock" make -s -C "$top/tools" install PREFIX="$prefix" ||
+	exit
 
 test_the_man_page_and_the_help_have_the_same_options() {
 	is "$(sed -n 's/\\-/-/g; /^\.B.*--/p' "$prefix/share/man/man1/pcmdump.1" |
@@ -54,8 +55,12 @@ test_the_unit_is_valid_and_hardened() {
 }
 
 test_uninstall_leaves_no_file() {
+	local leftovers=(find "$prefix" ! -type d -o -name '*pcm*')
+
+	keep installed "${leftovers[@]}"
 	exits 0 make -s -C "$top/tools" uninstall PREFIX="$prefix"
-	is "$(find "$prefix" ! -type d -o -name '*pcm*')" ""
+	exits 0 "${leftovers[@]}"
+	empty out
 }
 
 run_tests "$script"

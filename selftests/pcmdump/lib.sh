@@ -28,12 +28,35 @@ lacks() {
 	[ $? = 1 ] || fail "cannot search $1 for /$2/"
 }
 
-# is ACTUAL EXPECTED
+# is ACTUAL EXPECTED: a command that fails gives nothing, and so may two.
 is() {
+	[ "$2" ] || fail "nothing to compare '$1' with"
 	[ "$1" = "$2" ] || fail "got:
 $1
 expected:
 $2"
+}
+
+# empty FILE: which must be there
+empty() {
+	if [ ! -f "$1" ] || [ -s "$1" ]; then
+		fail "$1 is not an empty file: $(head -n 20 "$1")"
+	fi
+}
+
+# same FILE EXPECTED_FILE: with more in it than a heading
+same() {
+	[ "$(wc -l <"$2")" -gt 1 ] || fail "nothing to compare in $2"
+	diff "$2" "$1" || fail "$1 differs from $2"
+}
+
+# keep FILE COMMAND...: the output of a command that must succeed
+keep() {
+	kept=$1
+	shift
+	exits 0 "$@"
+	[ -s out ] || fail "$*: no output"
+	mv out "$kept"
 }
 
 # refused STATUS PATTERN COMMAND...: a message, and no data.
@@ -42,12 +65,12 @@ refused() {
 	shift 2
 	exits "$wanted" "$@"
 	has err "$pattern"
-	is "$(cat out)" ""
+	empty out
 }
 
 # near ACTUAL EXPECTED [WHAT]: within 1 %
 near() {
-	awk -v a="$1" -v b="$2" 'BEGIN { exit !(a != "" && b > 0 &&
+	awk -v a="$1" -v b="$2" 'BEGIN { exit !(a != "" && b + 0 > 0 &&
 		a >= 0.99 * b && a <= 1.01 * b) }' || fail "${3:-}: $1 is not $2"
 }
 

@@ -52,9 +52,12 @@ query() {
 }
 
 test_promtool_accepts_the_metrics() {
+	has "$guest/pcm.prom" '^pcm_ipc\{'
 	exits 0 promtool check metrics <"$guest/pcm.prom"
-	mkstream 3 offline | pcmdump report - --format prometheus --per all \
-		--show "$(pcmdump list metrics | cut -d' ' -f1),event_mine" >all.prom
+	keep metrics pcmdump list metrics
+	keep all.prom pcmdump report - --format prometheus --per all \
+		--show "$(cut -d' ' -f1 metrics),event_mine" < <(mkstream 3 offline)
+	has all.prom '^pcm_ipc\{'
 	exits 0 promtool check metrics <all.prom
 }
 
@@ -62,9 +65,10 @@ test_the_rules_record_and_alert() {
 	local name
 
 	exits 0 promtool test rules "$tests/rules.yml"
+	keep names grep -oP '(?<!:)\bpcm_\w+' "$top/tools/prometheus/pcm.rules.yml"
 	while read -r name; do
 		has "$guest/pcm.prom" "^$name\\b"
-	done < <(grep -oP '(?<!:)\bpcm_\w+' "$top/tools/prometheus/pcm.rules.yml")
+	done <names
 }
 
 test_a_query_gives_the_power_of_the_model() {

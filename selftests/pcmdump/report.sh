@@ -16,11 +16,25 @@ csv() {
 
 # cells FILE INSTANCE METRICS [OPTION]...: its rows, without the instance
 cells() {
-	csv "$1" --per all --show "$3" "${@:4}" | grep ",$2," | cut -d, -f1,3-
+	keep rows csv "$1" --per all --show "$3" "${@:4}"
+	grep ",$2," rows | cut -d, -f1,3-
+}
+
+test_no_comparison_holds_for_want_of_output() {
+	local check
+
+	: >nothing.csv
+	echo time_s >heading.csv
+	for check in 'is "" ""' 'same nothing.csv nothing.csv' 'keep kept true' \
+		'same heading.csv heading.csv' 'keep kept sh -c "echo a; false"' \
+		'empty absent' 'lacks absent a' 'near "" ""' 'near 0 error'; do
+		! (eval "$check") || fail "this passed: $check"
+	done
 }
 
 test_csv_has_the_true_values() {
-	is "$(csv plain.pcm -n 1 --per total)" "\
+	exits 0 csv plain.pcm -n 1 --per total
+	is "$(<out)" "\
 time_s,instance,window_ns,status,cycles,instructions,ipc,l2_misses,l3_misses,\
 smi,freq_percent,freq_mhz,c0_percent,c1_percent,c3_percent,c6_percent,\
 c7_percent,thermal_headroom_celsius,mem_read_bytes,mem_read_bytes_per_sec,\
@@ -39,7 +53,7 @@ test_every_released_format_still_reads_the_same() {
 	for expected in "$tests"/recordings/*.csv; do
 		metrics=$(sed '1!d; s/.*,status,//; s/,monotonic_ns.*//' "$expected")
 		exits 0 csv "${expected%.csv}.pcm" --per all --show "$metrics" --timestamps
-		diff "$expected" out || fail "$expected"
+		same out "$expected"
 	done
 }
 
@@ -88,7 +102,9 @@ test_merging_keeps_a_last_window_that_a_member_did_not_finish() {
 
 test_an_offline_cpu_keeps_the_columns() {
 	mkstream 4 offline >offline.pcm
-	is "$(csv offline.pcm --per all | awk -F, '{ print NF }' | uniq)" 25
+	exits 0 csv offline.pcm --per all
+	has out ,cpu1,.*offline
+	is "$(awk -F, '{ print NF }' out | uniq)" 25
 	is "$(cells offline.pcm cpu1 ipc | cut -d, -f3- | xargs)" \
 		"ok,0.200 ipc:offline, ipc:offline, ipc:gap,"
 	is "$(cells offline.pcm socket0 instructions | sed -n 2p)" \
@@ -103,16 +119,23 @@ test_a_late_instance_gets_rows_and_joins_the_total() {
 }
 
 test_a_later_minor_version_reads_the_same() {
-	is "$(mkstream 8 future | csv - --per all)" "$(csv plain.pcm --per all)"
+	keep expected csv plain.pcm --per all
+	keep future.pcm mkstream 8 future
+	! cmp -s future.pcm plain.pcm || fail "the stream has nothing new"
+	exits 0 csv future.pcm --per all
+	same out expected
 }
 
 test_a_pipe_may_deliver_any_pieces() {
-	is "$(dd bs=7 status=none <plain.pcm | csv -)" "$(csv plain.pcm)"
+	keep expected csv plain.pcm
+	exits 0 csv - < <(dd bs=7 status=none <plain.pcm)
+	same out expected
 }
 
 test_json_says_what_csv_says() {
-	pcmdump report rough.pcm --per all --format json >rows.json
-	csv rough.pcm --per all >rows.csv
+	keep rows.json pcmdump report rough.pcm --per all --format json
+	keep rows.csv csv rough.pcm --per all
+	has rows.csv ,total,
 	# shellcheck disable=SC2016 # the variables are jq's
 	exits 0 jq -en --slurpfile json rows.json --rawfile csv rows.csv '
 		[$csv | rtrimstr("\n") | split("\n")[] | split(",")] as [$keys] |
@@ -137,7 +160,8 @@ test_the_table_fits_80_columns() {
 }
 
 test_a_trace_has_counters_on_the_monotonic_clock() {
-	mkstream 2 offline | pcmdump report - --format trace --per cpu --show ipc >events
+	keep events pcmdump report - --format trace --per cpu --show ipc \
+		< <(mkstream 2 offline)
 	is "$(jq -c '.traceEvents | (.[] | select(.args.name == "cpu1").pid) as $pid |
 		.[] | select(.pid == $pid and .ph != "M") |
 		[.ph, .name, .ts, .args.value // .dur]' events)" '["C","ipc",1000000000,0.2]
@@ -145,8 +169,8 @@ test_a_trace_has_counters_on_the_monotonic_clock() {
 }
 
 test_prometheus_has_totals_in_base_units() {
-	mkstream 3 skip offline '1@88=a"b\c'$'\n' |
-		pcmdump report - --format prometheus --per cpu,socket -o pcm.prom
+	exits 0 pcmdump report - --format prometheus --per cpu,socket -o pcm.prom \
+		< <(mkstream 3 skip offline '1@88=a"b\c'$'\n')
 	has pcm.prom '^pcm_instructions_total\{kind="cpu",socket="1",core="1",cpu="7"\} 3601000$'
 	has pcm.prom '^pcm_package_joules_total\{kind="socket",socket="0"\} 0.202759$'
 	has pcm.prom '^pcm_freq_hertz\{.*cpu="2"\} 3000000000$'
@@ -168,9 +192,11 @@ test_formats_ignore_the_locale_and_hold_no_nan() {
 	# socket0's energy is scaled by 0.
 	mkstream 2 offline 3@16:0 >zero.pcm
 	for format in "${formats[@]}"; do
+		keep expected pcmdump report rough.pcm --per all --format "$format"
 		exits 0 "${german[@]}" pcmdump report rough.pcm -i 1.0ms --per all --format "$format"
-		is "$(<out)" "$(pcmdump report rough.pcm --per all --format "$format")"
-		pcmdump report zero.pcm --per all --format "$format" >>out
+		same out expected
+		keep zero pcmdump report zero.pcm --per all --format "$format"
+		cat zero >>out
 		lacks out '\b([nN]a[nN]|[iI]nf)\b'
 	done
 }
@@ -179,11 +205,13 @@ test_input_as_people_type_it() {
 	local time
 
 	for time in 2ms 2MS ' 2 ms ' $'2ms\r\n' 2000us 2000µs .002 0.002s 2e-3 2msec; do
-		is "$(csv plain.pcm -i "$time" --show ipc --per total | sed -n 2p)" \
-			0.002000,total,2000000,ok,0.450
+		exits 0 csv plain.pcm -i "$time" --show ipc --per total
+		is "$(sed -n 2p out)" 0.002000,total,2000000,ok,0.450
 	done
-	is "$(pcmdump REPORT plain.pcm --format ' CSV' --per $'Total, CPU,\r\n' \
-		--show 'IPC smi' --show ipc)" "$(csv plain.pcm --per cpu,total --show ipc,smi)"
+	keep expected csv plain.pcm --per cpu,total --show ipc,smi
+	exits 0 pcmdump REPORT plain.pcm --format ' CSV' --per $'Total, CPU,\r\n' \
+		--show 'IPC smi' --show ipc
+	same out expected
 }
 
 test_bad_usage_is_named() {
@@ -225,20 +253,22 @@ test_a_refusal_keeps_the_old_output() {
 }
 
 test_a_cut_recording_gives_every_whole_record() {
-	local size whole format
+	local size format
 
 	size=$(stat -c %s plain.pcm)
-	whole=$(csv plain.pcm --per cpu)
+	keep whole csv plain.pcm --per cpu
 	# The last 24 bytes are the TICK, and cpu7's sample comes before them.
 	head -c $((size - 24)) plain.pcm >cut.pcm
 	exits 0 csv cut.pcm --per cpu
-	is "$(<out)" "$whole"
+	same out whole
 	head -c $((size - 25)) plain.pcm >cut.pcm
 	exits 1 csv cut.pcm --per cpu
 	has err "cut.pcm: cut short"
-	is "$(<out)" "$(head -n -1 <<<"$whole")"
+	head -n -1 whole >expected
+	same out expected
 	for format in json trace; do
 		exits 1 pcmdump report cut.pcm --format $format
+		has out '"socket0"'
 		jq -e . out >/dev/null || fail "$format is broken"
 	done
 	for size in 5 20 100 280 1000; do
@@ -305,9 +335,10 @@ test_corruption_is_found_and_named() {
 		5@0:0 out of place
 	END
 	cat plain.pcm plain.pcm >twice.pcm
+	keep expected csv plain.pcm
 	exits 1 csv twice.pcm
 	has err "two recordings joined"
-	is "$(<out)" "$(csv plain.pcm)"
+	same out expected
 }
 
 test_an_event_name_in_a_file_cannot_carry_syntax() {
@@ -328,6 +359,7 @@ test_output_errors() {
 	done
 	mkstream 100000 | csv - 2>err | head -n 1 >out
 	is "${PIPESTATUS[1]} $(<err)" "0 "
+	has out ^time_s,
 }
 
 # The limit is on what can be allocated, so it does not depend on the load.
@@ -336,15 +368,19 @@ test_memory_does_not_grow_with_the_file() {
 
 	for format in "${formats[@]}"; do
 		mkstream 30000 | (ulimit -d 4096 && pcmdump report - --per total \
-			--show ipc --format "$format") >/dev/null || fail "$format"
+			--show ipc --format "$format") >out || fail "$format"
+		has out '0\.450'
 	done
 }
 
 test_every_listed_name_is_accepted() {
-	exits 0 csv plain.pcm --show "$(pcmdump list metrics | cut -d' ' -f1)"
-	is "$(head -n 1 out | tr , '\n' | tail -n +5)" "$(pcmdump list metrics | cut -d' ' -f1)"
-	exits 0 csv plain.pcm -g "$(pcmdump list groups)"
-	is "$(pcmdump list groups | grep -c ^l3:)" 8
+	keep metrics pcmdump list metrics
+	exits 0 csv plain.pcm --show "$(cut -d' ' -f1 metrics)"
+	is "$(head -n 1 out | tr , '\n' | tail -n +5)" "$(cut -d' ' -f1 metrics)"
+	keep groups pcmdump list groups
+	exits 0 csv plain.pcm -g "$(<groups)"
+	has out ,total,
+	is "$(grep -c ^l3: groups)" 8
 }
 
 test_pcmplot_draws_and_takes_text_as_text() {

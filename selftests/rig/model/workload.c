@@ -7,6 +7,7 @@
  */
 #include <math.h>
 #include "model.h"
+#include "playback.h"
 
 #define STEPS		64
 #define SHORTEST_NS	3e5
@@ -178,12 +179,14 @@ static bool is_nth_on_die(const struct unit *unit, unsigned int nth,
 static wide_t term_count(const struct unit *unit, const struct term *term,
 			 int64_t time)
 {
-	struct unit **other = units[quantities[term->quantity].scope];
+	struct unit **other;
 	wide_t sum = 0;
 
+	if (term->quantity > RIG_QUANTITIES)
+		return playback_count(unit, term->quantity, time);
 	if (unit->series[term->quantity])
 		return count_at(unit, term->quantity, time);
-	for (; *other; other++)
+	for (other = units[quantities[term->quantity].scope]; *other; other++)
 		if (term->only ? is_nth_on_die(*other, term->only - 1, unit) :
 				 related(unit, *other))
 			sum += count_at(*other, term->quantity, time);

@@ -25,7 +25,7 @@ fuzz:
 	$(MAKE) -C selftests packages
 	$(MAKE) -C selftests/pcmdump $@
 
-bench check check-hardware check-kernels demo lint soak:
+bench check check-hardware check-kernels check-replay demo lint soak:
 	@$(MAKE) -C selftests $@
 
 clean:
@@ -33,4 +33,5 @@ clean:
 	$(RM) -r .build
 
 .PHONY: all module tools install uninstall deb clean
-.PHONY: bench check check-hardware check-kernels demo fuzz lint soak
+.PHONY: bench check check-hardware check-kernels check-replay demo fuzz lint
+.PHONY: soak

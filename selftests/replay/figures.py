@@ -1,0 +1,124 @@
+# SPDX-License-Identifier: GPL-2.0
+"""What a trace says that pcm must show, worked out without pcm or the model."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from tracefile import TSC_MHZ, Trace, describe
+
+LINE_BYTES = 64
+PACKAGE_JOULES = 2**-14
+DRAM_JOULES = 2**-16
+READS, WRITES = "imc_0x0304", "imc_0x0c04"
+
+
+class Counter:
+    """One row of a trace, over time."""
+
+    def __init__(self, seconds: list[float], raw: list[int], bits: int):
+        steps = [(new - old) % 2**bits for old, new in pairwise(raw)]
+        self.seconds = seconds
+        # The samples that come right after a reset
+        self.resets = [n for n, step in enumerate(steps, 1)
+                       if raw[n] < raw[n - 1] and step >= 2**bits // 16]
+        for sample in self.resets:
+            steps[sample - 1] = 0
+        self.counts = list(accumulate(steps, initial=0))
+
+    def count_at(self, time: float) -> float:
+        after = bisect_right(self.seconds, time)
+        if after == len(self.seconds):
+            return self.counts[-1]
+        start, end = self.seconds[after - 1:after + 1]
+        low, high = self.counts[after - 1:after + 1]
+        return low + (high - low) * (time - start) / (end - start)
+
+    def is_reset(self, start: float, end: float) -> bool:
+        return any(start < sum(self.seconds[n - 1:n + 1]) / 2 <= end
+                   for n in self.resets)
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    registers: tuple[str, ...]
+    # Of the window's seconds, and of each register's count
+    formula: Callable[..., float]
+    # A count has a running total.
+    is_count: bool = False
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float | None
+    status: str = "ok"
+
+
+def count(name: str, register: str, scale: float = 1) -> Metric:
+    return Metric(name, (register,), lambda _, n: n * scale, is_count=True)
+
+
+def rate(name: str, register: str, scale: float) -> Metric:
+    return Metric(name, (register,), lambda seconds, n: n * scale / seconds)
+
+
+METRICS = (
+    count("mem_read_bytes", READS, LINE_BYTES),
+    count("mem_write_bytes", WRITES, LINE_BYTES),
+    Metric("mem_bytes_per_sec", (READS, WRITES),
+           lambda seconds, reads, writes:
+           (reads + writes) * LINE_BYTES / seconds),
+    count("instructions", "instructions"),
+    count("cycles", "aperf"),
+    Metric("freq_mhz", ("aperf", "mperf"),
+           lambda _, aperf, mperf: TSC_MHZ * aperf / mperf),
+    Metric("ipc", ("instructions", "aperf"),
+           lambda _, instructions, aperf: instructions / aperf),
+    count("package_joules", "msr_0x611", PACKAGE_JOULES),
+    rate("package_watts", "msr_0x611", PACKAGE_JOULES),
+    count("dram_joules", "msr_0x619", DRAM_JOULES),
+    rate("dram_watts", "msr_0x619", DRAM_JOULES),
+)
+
+
+class Figures:
+    def __init__(self, trace: Trace):
+        self.trace = trace
+        self.counters = {
+            (register, unit): Counter(trace.seconds, raw, describe(register)[1])
+            for register, rows in trace.rows.items()
+            for unit, raw in rows.items()}
+
+    def members(self, metric: Metric) -> dict[str, list[str]]:
+        """The instances that have the metric, and the units that each sums."""
+        if not set(metric.registers) <= self.trace.rows.keys():
+            return {}
+        units = list(self.trace.rows[metric.registers[0]])
+        members = {unit: [unit] for unit in units}
+        for socket in sorted(set(map(self.trace.socket_of, units))):
+            members[socket] = [unit for unit in units
+                               if self.trace.socket_of(unit) == socket]
+        return members | {"total": units}
+
+    def resets(self, metric: Metric) -> set[int]:
+        return {sample for (register, _), counter in self.counters.items()
+                if register in metric.registers for sample in counter.resets}
+
+    def over(self, metric: Metric, units: list[str], start: float,
+             end: float) -> Figure:
+        """A unit with a reset in the window is left out."""
+        rows = [[self.counters[register, unit] for register in metric.registers]
+                for unit in units]
+        whole = [row for row in rows
+                 if not any(counter.is_reset(start, end) for counter in row)]
+        if not whole:
+            return Figure(None, "gap")
+        sums = [sum(each.count_at(end) - each.count_at(start) for each in column)
+                for column in zip(*whole)]
+        try:
+            value = metric.formula(end - start, *sums)
+        except ZeroDivisionError:
+            return Figure(None, "idle")
+        return Figure(value, "ok" if whole == rows else "partial")

@@ -14,30 +14,13 @@ import judge
 import tracefile
 from figures import METRICS, READS, WRITES, Figures, Metric, count
 from guest import Play, Shown
+from tap import Tap
 from tracefile import Trace, TraceError
 
 # A shorter window would be over before the guest has read every file.
 SHORTEST_SPAN, LONGEST_SPAN = 0.5, 3600
 # Beside reads and writes, a channel has counters for this many events.
 SPARE_IMC_COUNTERS = 2
-SHOWN_FAULTS = 5
-
-
-class Tap:
-    def __init__(self) -> None:
-        self.tests = 0
-        self.failed = False
-
-    def test(self, name: str, verdicts: list[str | None]) -> None:
-        """Each verdict is a fault or None, and there must be some."""
-        faults = [verdict for verdict in verdicts if verdict]
-        passed = verdicts and not faults
-        self.tests += 1
-        self.failed |= not passed
-        for fault in faults[:SHOWN_FAULTS]:
-            print(f"# {fault}")
-        print(f"{'ok' if passed else 'not ok'} {self.tests} {name}: "
-              f"{len(verdicts) - len(faults)} of {len(verdicts)}")
 
 
 def raw_events(trace: Trace) -> dict[str, str]:
@@ -64,7 +47,7 @@ def files_of(figures: Figures, metrics: list[Metric], totals: bool) -> list[str]
 
 def whole_trace(figures: Figures, metrics: list[Metric]) -> Play:
     """The module as it loads by default, from the first sample to the last."""
-    return Play("whole", 0, 1000000, math.ceil(figures.trace.seconds[-1]), [],
+    return Play("whole", 0, 1, math.ceil(figures.trace.seconds[-1]), [],
                 metrics, files_of(figures, metrics, totals=True))
 
 
@@ -79,12 +62,11 @@ def one_window(figures: Figures, metrics: list[Metric], first: int,
     if not SHORTEST_SPAN <= length <= LONGEST_SPAN:
         raise TraceError(f"samples {first} to {last} span {length:.3f} s; "
                          f"choose {SHORTEST_SPAN} to {LONGEST_SPAN} s")
-    interval_us = round(length * 1e6)
     events = raw_events(figures.trace)
-    settings = [f"interval_us={interval_us}",
+    settings = [f"interval_us={round(length * 1e6)}",
                 f"events={','.join(events.values()) or 'none'}"]
     metrics = metrics + [count(f"event_{name}", name) for name in events]
-    return Play("span", seconds[first], interval_us, 1, settings, metrics,
+    return Play("span", seconds[first], length, 1, settings, metrics,
                 files_of(figures, metrics, totals=False))
 
 
@@ -125,7 +107,7 @@ def print_table(figures: Figures, play: Play, sources: dict[str, Shown]) -> None
     sockets = range(figures.trace.sockets)
     instances = ["total"] + [f"{kind}{n}" for kind in ("socket", "cpu")
                              for n in sockets]
-    print(f"# {'':26} {'trace':>16}",
+    print(f"# {'':32} {'trace':>16}",
           "          ".join(f"{source:>16}" for source in sources))
     for metric in play.metrics:
         cells = {cell.instance: cell
@@ -135,7 +117,7 @@ def print_table(figures: Figures, play: Play, sources: dict[str, Shown]) -> None
             text = figure.status
             if figure.value is not None:
                 text = f"{figure.value:.{0 if figure.value >= 1e5 else 4}f}"
-            print(f"# {cell.instance + '/' + metric.name:26} {text:>16}",
+            print(f"# {cell.instance + '/' + metric.name:32} {text:>16}",
                   *(table_cell(cell, shown) for shown in sources.values()))
 
 
@@ -157,11 +139,10 @@ def check(path: Path, first: int | None, last: int | None) -> int:
             sources = {"sysfs": guest.sysfs(play, work),
                        "pcmdump": guest.pcmdump(play, work)}
             test_play(tap, figures, play, sources)
-    print(f"1..{tap.tests}")
-    print(f"# Samples {first} to {last}: {span.interval_us / 1e6:.3f} s "
+    print(f"# Samples {first} to {last}: {span.interval:.3f} s "
           f"on {figures.trace.topology()}")
     print_table(figures, span, sources)
-    return tap.failed
+    return tap.end()
 
 
 def main() -> int:

@@ -12,17 +12,21 @@ LINE_BYTES = 64
 PACKAGE_JOULES = 2**-14
 DRAM_JOULES = 2**-16
 READS, WRITES = "imc_0x0304", "imc_0x0c04"
+# Seconds by which a sum may fall short of the sample's time that it means
+ROUNDING = 1e-9
 
 
 class Counter:
     """One row of a trace, over time."""
 
     def __init__(self, seconds: list[float], raw: list[int], bits: int):
-        steps = [(new - old) % 2**bits for old, new in pairwise(raw)]
+        wrap = 1 << bits
+        steps = [(new - old) % wrap for old, new in pairwise(raw)]
         self.seconds = seconds
+        self.raw = raw
         # The samples that come right after a reset
         self.resets = [n for n, step in enumerate(steps, 1)
-                       if raw[n] < raw[n - 1] and step >= 2**bits // 16]
+                       if raw[n] < raw[n - 1] and step >= wrap // 16]
         for sample in self.resets:
             steps[sample - 1] = 0
         self.counts = list(accumulate(steps, initial=0))
@@ -35,6 +39,9 @@ class Counter:
         low, high = self.counts[after - 1:after + 1]
         return low + (high - low) * (time - start) / (end - start)
 
+    def raw_at(self, time: float) -> int:
+        return self.raw[bisect_right(self.seconds, time + ROUNDING) - 1]
+
     def is_reset(self, start: float, end: float) -> bool:
         return any(start < sum(self.seconds[n - 1:n + 1]) / 2 <= end
                    for n in self.resets)
@@ -45,9 +52,11 @@ class Metric:
     name: str
     registers: tuple[str, ...]
     # Of the window's seconds, and of each register's count
-    formula: Callable[..., float]
+    formula: Callable[[float, list[float]], float]
     # A count has a running total.
     is_count: bool = False
+    # Its formula takes each unit's raw value at the window's end instead.
+    is_level: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,29 +66,28 @@ class Figure:
 
 
 def count(name: str, register: str, scale: float = 1) -> Metric:
-    return Metric(name, (register,), lambda _, n: n * scale, is_count=True)
+    return Metric(name, (register,), lambda _, n: n[0] * scale, is_count=True)
 
 
 def rate(name: str, register: str, scale: float) -> Metric:
-    return Metric(name, (register,), lambda seconds, n: n * scale / seconds)
+    return Metric(name, (register,), lambda seconds, n: n[0] * scale / seconds)
 
 
 METRICS = (
     count("mem_read_bytes", READS, LINE_BYTES),
     count("mem_write_bytes", WRITES, LINE_BYTES),
     Metric("mem_bytes_per_sec", (READS, WRITES),
-           lambda seconds, reads, writes:
-           (reads + writes) * LINE_BYTES / seconds),
+           lambda seconds, n: sum(n) * LINE_BYTES / seconds),
     count("instructions", "instructions"),
     count("cycles", "aperf"),
-    Metric("freq_mhz", ("aperf", "mperf"),
-           lambda _, aperf, mperf: TSC_MHZ * aperf / mperf),
-    Metric("ipc", ("instructions", "aperf"),
-           lambda _, instructions, aperf: instructions / aperf),
+    Metric("freq_mhz", ("aperf", "mperf"), lambda _, n: TSC_MHZ * n[0] / n[1]),
+    Metric("ipc", ("instructions", "aperf"), lambda _, n: n[0] / n[1]),
     count("package_joules", "msr_0x611", PACKAGE_JOULES),
     rate("package_watts", "msr_0x611", PACKAGE_JOULES),
     count("dram_joules", "msr_0x619", DRAM_JOULES),
     rate("dram_watts", "msr_0x619", DRAM_JOULES),
+    Metric("thermal_headroom_celsius", ("msr_0x1b1",),
+           lambda _, n: min(int(raw) >> 16 & 0x7f for raw in n), is_level=True),
 )
 
 
@@ -104,13 +112,16 @@ class Figures:
 
     def resets(self, metric: Metric) -> set[int]:
         return {sample for (register, _), counter in self.counters.items()
-                if register in metric.registers for sample in counter.resets}
+                if register in metric.registers and not metric.is_level
+                for sample in counter.resets}
 
     def over(self, metric: Metric, units: list[str], start: float,
              end: float) -> Figure:
         """A unit with a reset in the window is left out."""
         rows = [[self.counters[register, unit] for register in metric.registers]
                 for unit in units]
+        if metric.is_level:
+            return Figure(metric.formula(0, [row[0].raw_at(end) for row in rows]))
         whole = [row for row in rows
                  if not any(counter.is_reset(start, end) for counter in row)]
         if not whole:
@@ -118,7 +129,7 @@ class Figures:
         sums = [sum(each.count_at(end) - each.count_at(start) for each in column)
                 for column in zip(*whole)]
         try:
-            value = metric.formula(end - start, *sums)
+            value = metric.formula(end - start, sums)
         except ZeroDivisionError:
             return Figure(None, "idle")
         return Figure(value, "ok" if whole == rows else "partial")

@@ -23,18 +23,23 @@ class Play:
 
     name: str
     start: float  # of the first window, in the trace's seconds
-    interval_us: int
+    interval: float
     windows: int
     settings: list[str]
     metrics: list[Metric]
     files: list[str]  # below /sys/class/misc/pcm
 
+    @property
+    def interval_ns(self) -> int:
+        """The module's setting is in whole microseconds."""
+        return round(self.interval * 1e6) * 1000
+
     def bounds(self, window: int) -> tuple[float, float]:
-        end = self.start + window * self.interval_us / 1e6
-        return end - self.interval_us / 1e6, end
+        start = self.start + (window - 1) * self.interval
+        return start, start + self.interval
 
     def command(self) -> str:
-        return " ".join(["replay.sh", self.name, str(self.interval_us * 1000),
+        return " ".join(["replay.sh", self.name, str(self.interval_ns),
                          str(round(self.start * 1e9)), str(self.windows),
                          *self.settings])
 
@@ -68,8 +73,7 @@ def pcmdump(play: Play, work: Path) -> Shown:
     shown: Shown = {}
     with open(work / play.name / "csv", encoding="ascii") as file:
         for row in csv.DictReader(file):
-            window = ((int(row["monotonic_ns"]) - start) //
-                      (play.interval_us * 1000))
+            window = (int(row["monotonic_ns"]) - start) // play.interval_ns
             # The short row with which pcmdump ends follows the last window's.
             for name, value in row.items():
                 shown.setdefault((window, row["instance"], name), value)

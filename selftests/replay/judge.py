@@ -46,7 +46,7 @@ def is_near(value: float, expected: list[float], slack: float) -> bool:
 
 def resolution(cell: Cell, text: str) -> float:
     """Printing rounds a value, and a counter moves in whole steps."""
-    step = cell.metric.formula(1, 1) if cell.metric.is_count else 0
+    step = cell.metric.formula(1, [1]) if cell.metric.is_count else 0
     return last_digit(text) / 2 + step
 
 

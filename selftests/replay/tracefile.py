@@ -141,7 +141,7 @@ def read(path: Path) -> Trace:
     rows: Rows = {}
     samples = 0
     for number, line in enumerate(lines, 1):
-        cells = line.decode(errors="replace").split(",")
+        cells = line.decode("utf-8-sig", "replace").split(",")
         try:
             if line and samples:
                 add_row(rows, cells, samples)
@@ -149,6 +149,8 @@ def read(path: Path) -> Trace:
                 samples = parse_header(cells)
         except TraceError as error:
             raise TraceError(f"{path}:{number}: {error}") from None
+    if not samples:
+        raise TraceError(f"{path}: the trace is empty")
     try:
         return assemble(rows)
     except TraceError as error:

@@ -1,32 +1,33 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Usage: cache.sh qemu | linux | boot KERNEL
+# Usage: cache.sh qemu | linux | newest | boot KERNEL
 #
 # Print a directory of the cache, after filling it if need be:
-#   qemu   qemu-system-x86_64, from Debian's source and the files in qemu/
-#   linux  the test headers, checkpatch.pl and the event lists of Linux 6.12
-#   boot   a kernel of ../kernels/kernel.sh, unpacked so that it boots quickly
+#   qemu    qemu-system-x86_64, from Debian's source and the files in qemu/
+#   linux   the test headers, checkpatch.pl and the event lists of Linux 6.12
+#   newest  the event lists of Debian's newest Linux, for CPUs that 6.12 lacks
+#   boot    a kernel of ../kernels/kernel.sh, unpacked so that it boots quickly
 
 # shellcheck source-path=SCRIPTDIR source=../kernels/lib.sh
 . "$(dirname "$0")/../kernels/lib.sh"
 cache=${cache%/*}/rig
 rig=$top/selftests/rig
 
-# apt keeps its state here, so the machine's own sources stay as they are.
-fetch_qemu() {
+# use_archive TYPE SUITE: point $apt at it. apt keeps its state here, so the
+# machine's own sources stay as they are.
+use_archive() {
 	local keyring=/usr/share/keyrings/debian-archive-keyring.gpg mirror
-	local apt=(apt-get -o Dir::Etc::SourceList="$PWD/sources.list"
+
+	apt=(-o Dir::Etc::SourceList="$PWD/sources.list"
 		-o Dir::Etc::SourceParts=- -o Dir::State::Lists="$PWD/lists"
 		-o Dir::Cache="$PWD/apt")
-
 	# shellcheck disable=SC2016 # apt expands it
 	mirror=$(apt-get indextargets --format '$(REPO_URI)' \
 		'Label: Debian' "Codename: $host_suite" | sed -n 1p)
 	[[ $mirror ]] || die "apt knows no Debian mirror; run apt-get update"
-	echo "deb-src [signed-by=$keyring] $mirror $host_suite main" >sources.list
+	echo "$1 [signed-by=$keyring] $mirror $2 main" >sources.list
 	mkdir -p lists/partial apt
-	"${apt[@]}" update
-	"${apt[@]}" source --only-source qemu
+	apt-get "${apt[@]}" update
 }
 
 build_qemu() {
@@ -35,7 +36,8 @@ build_qemu() {
 	mkdir work
 	(
 		cd work
-		fetch_qemu
+		use_archive deb-src "$host_suite"
+		apt-get "${apt[@]}" source --only-source qemu
 		cd qemu-*/
 		patch -p1 <"$rig/qemu/hooks.patch"
 		cp "$rig"/qemu/*.h include
@@ -54,15 +56,33 @@ build_qemu() {
 	rm -r work
 }
 
+# What the CPU tables are compared with
+cpu_files=(tools/perf/pmu-events/arch/x86 tools/power/x86/turbostat/turbostat.c
+	arch/x86/events/{rapl.c,intel/{core.c,cstate.c,uncore_snb.c}}
+	arch/x86/include/asm/{intel-family.h,msr-index.h}
+	drivers/powercap/intel_rapl_{common,msr}.c)
 linux_files=(scripts/{checkpatch.pl,spelling.txt,const_structs.checkpatch}
 	tools/testing/selftests/kselftest{.h,_harness.h,/ktap_helpers.sh}
-	tools/perf/pmu-events/arch/x86 tools/power/x86/turbostat/turbostat.c
-	arch/x86/events/{rapl.c,intel/cstate.c}
-	arch/x86/include/asm/{intel-family.h,msr-index.h})
+	"${cpu_files[@]}")
 
 extract_linux() {
 	tar -xf /usr/src/linux-source-6.12.tar.xz --strip-components=1 \
 		"${linux_files[@]/#/linux-source-6.12/}"
+}
+
+extract_newest() {
+	local package
+
+	mkdir work
+	cd work
+	use_archive deb "$suite"
+	package=$(apt-cache "${apt[@]}" depends linux-source |
+		sed -n 's/^ *Depends: //p')
+	apt-get "${apt[@]}" download "$package"
+	dpkg-deb --fsys-tarfile ./*.deb | tar -xO "./usr/src/$package.tar.xz" |
+		tar -xJC .. --strip-components=1 "${cpu_files[@]/#/$package/}"
+	cd ..
+	rm -r work
 }
 
 # An emulated CPU needs seconds to unpack a kernel. QEMU can boot the ELF file
@@ -91,11 +111,15 @@ qemu)
 linux)
 	cached linux "${linux_files[*]}" extract_linux
 	;;
+newest)
+	select_kernel 7.x
+	cached newest "$suite ${cpu_files[*]}" extract_newest
+	;;
 boot)
 	kernel=$("$here/kernel.sh" "${2:-}")
 	cached "boot-$2" "$(cksum <"$kernel/vmlinuz")" unpack_kernel
 	;;
 *)
-	die "usage: cache.sh qemu | linux | boot KERNEL"
+	die "usage: cache.sh qemu | linux | newest | boot KERNEL"
 	;;
 esac

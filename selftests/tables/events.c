@@ -2,122 +2,30 @@
 /* Checks every event of the CPU tables by its name, on every CPU of its row. */
 #include <kselftest_harness.h>
 
-#include "unlisted.h"
+#include "codes.h"
 
 #define NO_LIMIT	(~0U)
 
-static bool needed[ARRAY_SIZE(unlisted)];
-static bool needed_filters[ARRAY_SIZE(unlisted_filters)];
-static unsigned int nr_listed;
-
-/* The list's own entry. One PMU for a whole hybrid needs it on both kinds. */
-static bool find(const char *list, const char *pmu, const char *name,
-		 struct code *code)
-{
-	struct code atom;
-
-	if (find_in_list(list, pmu, name, code))
-		return true;
-	if (!g_str_equal(pmu, "cpu") ||
-	    !find_in_list(list, "cpu_core", name, code) ||
-	    !find_in_list(list, "cpu_atom", name, &atom))
-		return false;
-	code->counters &= atom.counters;
-	return code->config == atom.config;
-}
-
-static GRegex *whole_match(const char *pattern)
-{
-	static GData *compiled;
-	char whole[200];
-
-	snprintf(whole, sizeof(whole), "^(?:%s)$", pattern);
-	if (!g_datalist_get_data(&compiled, whole))
-		g_datalist_set_data(&compiled, whole,
-				    g_regex_new(whole, 0, 0, NULL));
-	return g_datalist_get_data(&compiled, whole);
-}
-
-static bool consult(const struct unlisted *entry, const char *key,
-		    unsigned int unit, struct code *code)
-{
-	g_auto(GStrv) parts = NULL;
-	g_autofree char *other = NULL;
-	GRegex *regex = whole_match(entry->events);
-
-	if (!g_regex_match(regex, key, 0, NULL))
-		return false;
-	other = g_regex_replace(regex, key, -1, 0,
-				entry->listed_as ?: entry->libpfm ?: "\\0", 0,
-				NULL);
-	if (entry->libpfm)
-		return find_in_libpfm(g_strdelimit(other, ".+", ':'), code);
-	parts = g_strsplit(other, "/", 3);
-	if (entry->listed_as)
-		return find(parts[0], parts[1], parts[2], code);
-	*code = (struct code){
-		.config = encode(parts[1], entry->event + 0x40 * unit,
-				 entry->mask),
-	};
-	return true;
-}
-
-static bool find_event(const char *list, const char *pmu,
-		       const struct pcm_term *term, struct code *code)
-{
-	g_autofree char *key = g_strjoin("/", list, pmu, term->name, NULL);
-	bool listed = find(list, pmu, term->name, code);
-
-	if (listed && code->config == term->config) {
-		nr_listed++;
-		return true;
-	}
-	for (unsigned int i = 0; i < ARRAY_SIZE(unlisted); i++) {
-		if (unlisted[i].contradicts_list == listed &&
-		    consult(&unlisted[i], key, term->part, code)) {
-			needed[i] = true;
-			return true;
-		}
-	}
-	return listed;
-}
-
-/* The filter that an event needs; a filter that is left out is found too. */
-static u64 find_filter(const char *list, const struct pcm_term *term)
-{
-	const char *quantity = pcm_quantities[term->quantity].name;
-	g_autofree char *key = g_strjoin("/", list, quantity, NULL);
-	struct code code, without = {};
-
-	if (g_str_has_suffix(quantity, "_busy"))
-		return 0;
-	for (unsigned int i = 0; i < ARRAY_SIZE(unlisted_filters); i++) {
-		const struct unlisted *entry = &unlisted_filters[i];
-
-		if (!consult(entry, key, 0, &code))
-			continue;
-		if (entry->without)
-			find_in_libpfm(entry->without, &without);
-		needed_filters[i] = true;
-		return code.config1 & ~without.config1;
-	}
-	return 0;
-}
+static unsigned int nr_confirmed;
 
 static void check_code(const char *list, const char *pmu,
 		       const struct pcm_term *term)
 {
 	struct code code;
+	enum evidence evidence = find_code(list, pmu, term, &code);
 
-	if (!find_event(list, pmu, term, &code)) {
+	if (evidence == NOT_FOUND)
 		complain("%s/%s/%s has no source", list, pmu, term->name);
-		return;
-	}
-	code.config1 = code.config1 ?: find_filter(list, term);
-	if (code.config != term->config || code.config1 != term->config1)
+	else if (evidence == UNCHECKED)
+		remark("unchecked: %s/%s/%s", list, pmu, term->name);
+	else if (code.config != term->config || code.config1 != term->config1)
 		complain("%s/%s/%s is %#llx, %#llx, not %#llx, %#llx", list, pmu,
 			 term->name, code.config, code.config1, term->config,
 			 term->config1);
+	else if (evidence == BORROWED)
+		remark("checked only against a relative: some of %s/%s", list, pmu);
+	else
+		nr_confirmed++;
 }
 
 static void check_codes(const char *list, const char *pmu,
@@ -155,14 +63,9 @@ static void check_row_codes(const char *list, const struct pcm_model *row)
 TEST(every_code_has_a_source)
 {
 	on_every_list(check_row_codes);
-	for (unsigned int i = 0; i < ARRAY_SIZE(unlisted); i++)
-		if (!needed[i])
-			complain("nothing needs %s", unlisted[i].events);
-	for (unsigned int i = 0; i < ARRAY_SIZE(unlisted_filters); i++)
-		if (!needed_filters[i])
-			complain("nothing needs %s", unlisted_filters[i].events);
+	complain_of_unused_sources();
 	EXPECT_EQ(0, nr_complaints);
-	EXPECT_LT(1000, nr_listed);
+	EXPECT_LT(1000, nr_confirmed);
 }
 
 /* Whether each event, as a mask of counters, can have one of those in @idle */
@@ -201,7 +104,8 @@ static bool fits(const char *list, const char *pmu,
 		if (first < i || term->source != PCM_SOURCE_EVENT ||
 		    can_be_fixed(term))
 			continue;
-		if (!find_event(list, pmu, term, &code) || !code.counters)
+		if (find_code(list, pmu, term, &code) == NOT_FOUND ||
+		    !code.counters)
 			code.counters = NO_LIMIT;
 		events[count++] = code.counters;
 	}
@@ -271,7 +175,7 @@ static void check_row_fits(const char *list, const struct pcm_model *row)
 	for_each_core_type(type, row) {
 		struct code code;
 
-		if (find(list, type->pmu, "LONGEST_LAT_CACHE.MISS", &code) &&
+		if (find_listed(list, type->pmu, "LONGEST_LAT_CACHE.MISS", &code) &&
 		    type->general_counters > __builtin_popcount(code.counters))
 			complain("%s: %s has fewer than %u counters", list,
 				 type->pmu, type->general_counters);

@@ -7,8 +7,11 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 build=$PWD/.build/selftests
-LINUX_SOURCE=$(selftests/rig/cache.sh linux)
-export LINUX_SOURCE
+if [[ $1 == tables/* ]]; then
+	LINUX_SOURCE=$(selftests/rig/cache.sh linux)
+	NEWEST_SOURCE=$(selftests/rig/cache.sh newest)
+	export LINUX_SOURCE NEWEST_SOURCE
+fi
 unset MAKEFLAGS
 mkdir -p "$build"
 flock "$build.lock" make -s -C selftests "$build/$1" >&2

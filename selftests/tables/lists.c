@@ -3,6 +3,7 @@
 #include <perfmon/pfmlib.h>
 #include <stdlib.h>
 
+#include "linux.h"
 #include "lists.h"
 
 #define LISTS	"tools/perf/pmu-events/arch/x86/"
@@ -16,12 +17,12 @@ static const char *match_mapfile(const char *model, unsigned int stepping)
 	char full[40];
 
 	if (!patterns) {
-		g_autofree char *map = linux_text(LISTS "mapfile.csv");
-		char **lines = g_strsplit(g_strchomp(map), "\n", 0);
+		const char *map = linux_text(LINUX_NEWEST, LISTS "mapfile.csv");
+		char **lines = g_strsplit(map, "\n", 0);
 
 		patterns = g_ptr_array_new();
 		lists = g_ptr_array_new();
-		for (char **line = lines + 1; *line; line++) {
+		for (char **line = lines + 1; *line && **line; line++) {
 			char **fields = g_strsplit(*line, ",", 0);
 			char *whole = g_strdup_printf("^%s(-.)?$", fields[0]);
 
@@ -38,18 +39,23 @@ static const char *match_mapfile(const char *model, unsigned int stepping)
 
 const char *list_for(const struct cpu *cpu)
 {
+	const char *vendor = "GenuineIntel";
 	char model[32];
 
-	/* perf's map takes these for Zen 4; the kernel knows better. */
+	/* perf's map takes these for the next Zen; the kernel knows better. */
 	if (cpu->family == 0x19 && cpu->model >> 4 == 3)
 		return "amdzen3";
-	snprintf(model, sizeof(model), "%s-%u-%X",
-		 cpu->vendor == PCM_VENDOR_AMD ? "AuthenticAMD" : "GenuineIntel",
-		 cpu->family, cpu->model);
+	if (cpu->family == 0x1a && cpu->model >= 0xd0 && cpu->model <= 0xd7)
+		return "amdzen5";
+	if (cpu->vendor == PCM_VENDOR_AMD)
+		vendor = cpu->family == 0x18 ? "HygonGenuine" : "AuthenticAMD";
+	snprintf(model, sizeof(model), "%s-%u-%X", vendor, cpu->family,
+		 cpu->model);
 	return match_mapfile(model, cpu->stepping);
 }
 
-u64 encode(const char *pmu, u64 event, u64 mask)
+/* Puts an event and its unit mask where @pmu wants them. */
+static u64 encode(const char *pmu, u64 event, u64 mask)
 {
 	int upper_mask = g_str_equal(pmu, "amd_df") ? 24 : 32;
 
@@ -128,24 +134,30 @@ static void load_file(GHashTable *events, const char *path)
 	json_object_put(file);
 }
 
-/* Returns the codes of a list by "PMU/NAME". */
+static void load_directory(GHashTable *events, const char *directory)
+{
+	GDir *files = g_dir_open(directory, 0, NULL);
+	const char *file;
+
+	while (files && (file = g_dir_read_name(files)))
+		if (!strstr(file, "metric"))
+			load_file(events, g_build_filename(directory, file, NULL));
+}
+
+/* Returns the codes of a list by "PMU/NAME". The newer tree only fills gaps. */
 static GHashTable *load(const char *list)
 {
 	static GData *loaded;
 	GHashTable *events = g_datalist_get_data(&loaded, list);
-	const char *file;
 	char *directory;
-	GDir *files;
 
 	if (events)
 		return events;
 	events = g_hash_table_new(g_str_hash, g_str_equal);
 	g_datalist_set_data(&loaded, list, events);
-	directory = linux_path(g_strconcat(LISTS, list, NULL));
-	files = g_dir_open(directory, 0, NULL);
-	while (files && (file = g_dir_read_name(files)))
-		if (!strstr(file, "metric"))
-			load_file(events, g_build_filename(directory, file, NULL));
+	directory = g_strconcat(LISTS, list, NULL);
+	load_directory(events, linux_path(LINUX_NEWEST, directory));
+	load_directory(events, linux_path(LINUX_6_12, directory));
 	return events;
 }
 

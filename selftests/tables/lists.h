@@ -18,7 +18,4 @@ bool find_in_list(const char *list, const char *pmu, const char *name,
 		  struct code *code);
 bool find_in_libpfm(const char *event, struct code *code);
 
-/* Puts an event and its unit mask where @pmu wants them. */
-u64 encode(const char *pmu, u64 event, u64 mask);
-
 #endif /* LISTS_H */

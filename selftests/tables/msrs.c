@@ -1,87 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Checks idle states and energy against the source of the kernel's cstate and
- * power PMUs and of turbostat. These disagree, so a row must have what both
- * have, and nothing that neither has.
+ * Checks idle states and energy against the source of the kernel's drivers and
+ * of turbostat. These disagree, so a row must have what all have, and nothing
+ * that none has.
  */
 #include <kselftest_harness.h>
 
-#include "walk.h"
-
-#define CSTATE_C	"arch/x86/events/intel/cstate.c"
-#define RAPL_C		"arch/x86/events/rapl.c"
-#define TURBOSTAT_C	"tools/power/x86/turbostat/turbostat.c"
-#define FAMILY_H	"arch/x86/include/asm/intel-family.h"
-#define MSR_INDEX_H	"arch/x86/include/asm/msr-index.h"
-
-#define NEHALEM		0x1e
-#define NEHALEM_G	0x1f	/* the same, which the drivers leave out */
-#define CHERRY_TRAIL	0x4c
-
-#define CORE_STATE(n)							\
-	{ PCM_Q_CORE_C##n, "MSR_CORE_C" #n "_RESIDENCY", CSTATE_C,	\
-	  "CORE_C" #n "_RES", "\\bCC" #n "\\b" }
-#define PACKAGE_STATE(n)						\
-	{ PCM_Q_PKG_C##n, "MSR_PKG_C" #n "_RESIDENCY", CSTATE_C,	\
-	  "PKG_C" #n "_RES", "\\bPC" #n "\\b" }
-
-/* How the sources spell each counter */
-static const struct counter {
-	unsigned int quantity;
-	const char *msr;
-	const char *driver;
-	const char *in_driver;
-	const char *in_turbostat;
-} counters[] = {
-	CORE_STATE(3), CORE_STATE(6), CORE_STATE(7),
-	PACKAGE_STATE(2), PACKAGE_STATE(3), PACKAGE_STATE(6), PACKAGE_STATE(7),
-	PACKAGE_STATE(8), PACKAGE_STATE(9), PACKAGE_STATE(10),
-	{ PCM_Q_PACKAGE_ENERGY, "MSR_PKG_ENERGY_STATUS", RAPL_C,
-	  "PERF_RAPL_PKG", "RAPL_PKG" },
-	{ PCM_Q_DRAM_ENERGY, "MSR_DRAM_ENERGY_STATUS", RAPL_C,
-	  "PERF_RAPL_RAM", "RAPL_DRAM" },
-	{ PCM_Q_CORE_ENERGY, "MSR_PP0_ENERGY_STATUS", RAPL_C,
-	  "PERF_RAPL_PP0", "RAPL_CORE" },
-};
-
-/* The first group of the first match in a file of Linux, or NULL */
-static G_GNUC_PRINTF(2, 3) char *grep(const char *file, const char *format, ...)
-{
-	g_autofree char *text = linux_text(file);
-	g_autofree char *pattern = NULL;
-	va_list args;
-
-	g_autoptr(GMatchInfo) match = NULL;
-	g_autoptr(GRegex) regex = NULL;
-
-	va_start(args, format);
-	pattern = g_strdup_vprintf(format, args);
-	va_end(args);
-	regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-	return g_regex_match(regex, text, 0, &match) ?
-	       g_match_info_fetch(match, 1) : NULL;
-}
-
-static u64 address_of(const char *msr)
-{
-	return strtoull(grep(MSR_INDEX_H, "#define %s\\s+(0x\\w+)", msr), NULL, 0);
-}
-
-/* The body of the structure that a file's table gives to a model, or NULL */
-static char *features(const char *file, unsigned int model)
-{
-	char *name = grep(FAMILY_H, "#define (\\w+)\\s+IFM\\(6, 0x%02X\\)",
-			  model == NEHALEM_G ? NEHALEM : model);
-	char *label = grep(file, "\\b%s,\\s*&(\\w+)", name);
-
-	return label ? grep(file, "struct \\w+ %s\\b[^=;]*= {([^}]*)}", label) :
-		       NULL;
-}
-
-static bool has(const char *features, const char *pattern)
-{
-	return features && g_regex_match_simple(pattern, features, 0, 0);
-}
+#include "drivers.h"
 
 static const struct pcm_term *term_for(const struct pcm_model *row,
 				       unsigned int quantity)
@@ -95,52 +20,75 @@ static const struct pcm_term *term_for(const struct pcm_model *row,
 	return NULL;
 }
 
-static void check_counter(const struct cpu *cpu, const struct counter *counter,
-			  const char *driver, const char *turbostat)
+static void check_counter(const struct cpu *cpu, unsigned int quantity,
+			  const struct pcm_term *term)
 {
-	const struct pcm_term *term = term_for(cpu->row, counter->quantity);
-	const char *name = pcm_quantities[counter->quantity].name;
-	const char *msr = counter->msr;
-	int votes = has(driver, counter->in_driver) +
-		    has(turbostat, counter->in_turbostat);
-	int voters = !!driver + !!turbostat;
+	const char *name = pcm_quantities[quantity].name;
+	struct votes votes = poll_drivers(cpu->model, quantity);
 
-	if (counter->quantity == PCM_Q_PKG_C6 &&
-	    has(driver, "SLM_PKG_C6_USE_C7_MSR")) {
-		msr = "MSR_ATOM_PKG_C6_RESIDENCY";
-		votes -= !has(turbostat, "has_msr_atom_pkg_c6_residency");
+	if (!term) {
+		if (votes.required)
+			complain("model %#x lacks %s", cpu->model, name);
+		return;
 	}
-	/* The kernel's powercap driver and Intel PCM read this one. */
-	if (cpu->model == CHERRY_TRAIL &&
-	    counter->quantity == PCM_Q_PACKAGE_ENERGY)
-		votes = voters;
-
-	if (voters && votes == (term ? 0 : voters))
-		complain("model %#x %s %s", cpu->model,
-			 term ? "invents" : "lacks", name);
-	if (term && term->config != address_of(msr))
-		complain("model %#x: %s is not %s", cpu->model, name, msr);
+	if (!votes.yes && votes.no)
+		complain("model %#x invents %s", cpu->model, name);
+	else if (!votes.yes)
+		remark("unchecked: whether model %#x has %s", cpu->model, name);
+	if (term->config != address_of(votes.msr))
+		complain("model %#x: %s is not %s", cpu->model, name, votes.msr);
 }
 
 TEST(intel_states_and_domains)
 {
-	unsigned int nr_known = 0;
+	unsigned int nr_required = 0;
 
 	for_each_cpu(cpu) {
-		const char *turbostat;
-
 		if (cpu.vendor != PCM_VENDOR_INTEL || cpu.stepping % 4)
 			continue;
-		turbostat = features(TURBOSTAT_C, cpu.model);
-		nr_known += turbostat && features(CSTATE_C, cpu.model) &&
-			    features(RAPL_C, cpu.model);
-		for (unsigned int i = 0; i < ARRAY_SIZE(counters); i++)
-			check_counter(&cpu, &counters[i],
-				      features(counters[i].driver, cpu.model),
-				      turbostat);
+		for (int quantity = 0; quantity < PCM_NR_BUILTIN; quantity++) {
+			struct votes votes = poll_drivers(cpu.model, quantity);
+
+			if (votes.msr)
+				check_counter(&cpu, quantity,
+					      term_for(cpu.row, quantity));
+			nr_required += votes.required;
+		}
 	}
 	EXPECT_EQ(0, nr_complaints);
-	EXPECT_LT(100, nr_known);
+	EXPECT_LT(1000, nr_required);
+}
+
+TEST(wrong_counters_are_caught)
+{
+	static const struct pcm_term dram = {
+		PCM_MSR(DRAM_ENERGY, SOCKET, REG32, 0x619)
+	};
+	const struct cpu cherry_trail = { .model = 0x4c };
+	const struct cpu haswell = { .model = 0x3f };
+
+	check_counter(&haswell, PCM_Q_DRAM_ENERGY, &dram);
+	EXPECT_EQ(0, nr_complaints);
+	check_counter(&haswell, PCM_Q_PACKAGE_ENERGY, &dram);
+	EXPECT_EQ(1, nr_complaints);
+	check_counter(&cherry_trail, PCM_Q_DRAM_ENERGY, &dram);
+	EXPECT_EQ(2, nr_complaints);
+	check_counter(&cherry_trail, PCM_Q_PACKAGE_ENERGY, NULL);
+	EXPECT_EQ(3, nr_complaints);
+}
+
+static void check_microjoules(const struct cpu *cpu)
+{
+	const char *turbostat = features(TURBOSTAT, cpu->model);
+	const char *powercap = features(POWERCAP, cpu->model);
+	bool ours = cpu->row->flags & PCM_MODEL_MICROJOULES;
+	bool metered = has(turbostat, "rapl_msrs");
+
+	if ((metered && ours != has(turbostat, "has_rapl_divisor")) ||
+	    (powercap && ours != has(powercap, "check_unit_atom")))
+		complain("model %#x has the wrong energy unit", cpu->model);
+	if (!metered && !powercap)
+		remark("unchecked: the energy unit of model %#x", cpu->model);
 }
 
 TEST(intel_energy_units)
@@ -149,7 +97,6 @@ TEST(intel_energy_units)
 
 	for_each_cpu(cpu) {
 		const struct pcm_term *dram = term_for(cpu.row, PCM_Q_DRAM_ENERGY);
-		const char *turbostat;
 		bool fixed;
 
 		if (cpu.vendor != PCM_VENDOR_INTEL || cpu.stepping % 4 ||
@@ -157,18 +104,17 @@ TEST(intel_energy_units)
 			continue;
 		EXPECT_EQ(address_of("MSR_RAPL_POWER_UNIT"),
 			  cpu.row->energy_unit_register);
-		turbostat = features(TURBOSTAT_C, cpu.model);
-		if (has(turbostat, "rapl_msrs"))
-			EXPECT_EQ(has(turbostat, "has_rapl_divisor"),
-				  !!(cpu.row->flags & PCM_MODEL_MICROJOULES));
+		check_microjoules(&cpu);
 		if (!dram)
 			continue;
-		fixed = has(features(RAPL_C, cpu.model), "QUIRK_INTEL_HSW");
-		EXPECT_EQ(fixed, has(turbostat, "has_fixed_rapl_unit"));
+		fixed = has(features(POWER_PMU, cpu.model), "QUIRK_INTEL_HSW");
+		EXPECT_EQ(fixed, has(features(TURBOSTAT, cpu.model),
+				     "has_fixed_rapl_unit"));
 		EXPECT_EQ(fixed, !(dram->flags & PCM_TERM_ENERGY_UNIT));
 		EXPECT_EQ(fixed ? 1 << 16 : 1, dram->div);
 		nr_fixed += fixed;
 	}
+	EXPECT_EQ(0, nr_complaints);
 	EXPECT_LT(0, nr_fixed);
 }
 

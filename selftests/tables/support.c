@@ -7,7 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "walk.h"
+#include "codes.h"
+#include "drivers.h"
 
 #define MACHINE	(BARE_METAL | WITH_SMT)
 
@@ -136,6 +137,64 @@ static void list_machines(GString *cell, const struct pcm_model *row,
 		g_string_prepend(cell, "rig: ");
 }
 
+static void note_once(GString *cell, const char *word)
+{
+	if (!strstr(cell->str, word))
+		append(cell, word);
+}
+
+static void note_events(GString *cell, const char *list, const char *pmu,
+			const struct pcm_term *const *lists)
+{
+	struct selection terms = select_terms(lists, PCM_GROUPS_ALL, ANY_MACHINE);
+	struct code code;
+
+	for_each_term(term, terms) {
+		enum evidence evidence;
+
+		if (term->source != PCM_SOURCE_EVENT)
+			continue;
+		evidence = find_code(list, pmu, term, &code);
+		if (evidence == BORROWED)
+			note_once(cell, "codes of a relative");
+		else if (evidence != CONFIRMED)
+			note_once(cell, pcm_quantities[term->quantity].name);
+	}
+}
+
+static void note_msrs(GString *cell, const struct cpu *cpu)
+{
+	struct selection terms = select_terms(cpu->row->registers,
+					      PCM_GROUPS_ALL, ANY_MACHINE);
+	g_autofree char *note = g_strdup_printf("MSRs of %02X", cpu->model);
+
+	for_each_term(term, terms) {
+		struct votes votes = poll_drivers(cpu->model, term->quantity);
+
+		if (votes.msr && !votes.yes)
+			note_once(cell, note);
+	}
+}
+
+/* What no source confirms, for one or more of the row's CPUs */
+static void list_unchecked(GString *cell, const struct pcm_row *row)
+{
+	g_autoptr(GHashTable) lists = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for_each_cpu(cpu) {
+		if (cpu.row != &row->model)
+			continue;
+		if (cpu.vendor == PCM_VENDOR_INTEL && cpu.stepping == row->steppings.first)
+			note_msrs(cell, &cpu);
+		if (!g_hash_table_add(lists, (char *)list_for(&cpu)))
+			continue;
+		for_each_core_type(type, cpu.row)
+			note_events(cell, list_for(&cpu), type->pmu, type->terms);
+		for_each_box(box, cpu.row)
+			note_events(cell, list_for(&cpu), box->pmu, box->terms);
+	}
+}
+
 static void print_rows(const struct pcm_row *row, char **machines)
 {
 	GString *cell = g_string_new("");
@@ -149,7 +208,9 @@ static void print_rows(const struct pcm_row *row, char **machines)
 		list_boxes(cell, &row->model);
 		end_cell(cell, "none", ", ");
 		list_machines(cell, &row->model, machines);
-		end_cell(cell, "lists only", "\n");
+		end_cell(cell, "lists only", ", ");
+		list_unchecked(cell, row);
+		end_cell(cell, "", "\n");
 	}
 	g_string_free(cell, true);
 }

@@ -16,7 +16,9 @@ $(OUT)/obj/tools/%.o: $(TOP)/tools/%.c tables/tables.mk
 $(OUT)/obj/tables/%.o: CFLAGS += -O1 $(GLIB)
 $(OUT)/obj/metrics/%.o: CFLAGS += -O1 $(UBSAN)
 
-$(OUT)/tables/events: $(OUT)/obj/tables/lists.o
+$(OUT)/tables/events $(OUT)/tables/support: $(call objects,tables/codes.c tables/lists.c)
+$(OUT)/tables/msrs $(OUT)/tables/support: $(OUT)/obj/tables/drivers.o
+$(addprefix $(OUT)/tables/,events msrs support): $(OUT)/obj/tables/linux.o
 $(OUT)/tables/%: $(OUT)/obj/tables/%.o $(OUT)/obj/tables/walk.o \
 		 $(call module_objects,hw/x86/cpus) $(call module_objects,metrics)
 	@mkdir -p $(@D)

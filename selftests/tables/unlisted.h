@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The codes that a CPU's own list in Linux 6.12 does not have, and where each
+ * The codes that a CPU's own list in Linux does not have, and where each
  * comes from. An entry that no event needs fails the test.
  */
 #ifndef UNLISTED_H
@@ -14,34 +14,31 @@
  * @listed_as: "LIST/PMU/NAME" of the entry to check them against
  * @libpfm: or the event of libpfm4 to check them against
  * @without: for a filter, an event of libpfm4 whose bits are taken away
- * @source: or who gives the code that follows
- * @event: of the first channel or link; each further one adds 0x40
- * @mask: the unit mask
+ * @driver: or the file of Linux that has their code
+ * @before: a regular expression for what comes before the code in that file
+ * @borrowed: the source speaks of another model
  * @contradicts_list: the list has the name, with another code
  *
- * @listed_as and @libpfm may refer to the groups of @events.
+ * @listed_as, @libpfm and @before may refer to the groups of @events. With none
+ * of them, the events are reported as unchecked. No code is written here: it
+ * would only be the table's, typed again.
  */
 struct unlisted {
 	const char *events;
 	const char *listed_as;
 	const char *libpfm;
 	const char *without;
-	const char *source;
-	u16 event;
-	u16 mask;
+	const char *driver;
+	const char *before;
+	bool borrowed;
 	bool contradicts_list;
 };
 
-#define CITED(_source, _event, _mask) \
-	.source = (_source), .event = (_event), .mask = (_mask)
+#define RELATIVE(entry)	.listed_as = (entry), .borrowed = true
+#define GENERIC(event)							\
+	.driver = "arch/x86/events/intel/core.c",			\
+	.before = "PERF_COUNT_HW_" event "][[:space:]]+= "
 
-#define SDM		"Intel SDM, architectural events"
-#define PERFMON		"Intel's perfmon lists after Linux 6.12"
-#define UNCORE_SNB_C	"Linux, arch/x86/events/intel/uncore_snb.c"
-#define ZEN5_FABRIC	"Linux after 6.12, amdzen5/data-fabric.json"
-#define IV_RING		"the description of UNC_C_RING_IV_USED.ANY"
-
-#define ARROW_LAKE	"GenuineIntel-6-C[56]"
 #define K10		"AuthenticAMD-16-.*"
 #define FAMILY_15H	"AuthenticAMD-21-.*"
 
@@ -56,33 +53,21 @@ static const struct unlisted unlisted[] = {
 	{ "alderlaken/cpu_atom/(.*)", .listed_as = "alderlaken/cpu/\\1" },
 
 	/* Architectural events */
-	{ "(nehalem|westmere).*/cpu/INST_RETIRED.ANY_P", CITED(SDM, 0xc0, 0),
+	{ "(nehalem|westmere).*/cpu/INST_RETIRED.ANY_P", GENERIC("INSTRUCTIONS"),
 	  .contradicts_list = true },
 	{ "(nehalem|westmere|bonnell).*/cpu/CPU_CLK_UNHALTED.REF_TSC",
-	  CITED("Linux's code for fixed counter 2", 0x00, 0x03) },
-
-	/* Parts that are newer than the lists, and share their cores */
-	{ "GenuineIntel-6-B5/(.*)", .listed_as = "meteorlake/\\1" },
-	{ ARROW_LAKE "/(cpu(_core|_atom)?/.*)", .listed_as = "lunarlake/\\1" },
-	{ ARROW_LAKE "/cpu_lowpower/(.*)",
-	  .listed_as = "meteorlake/cpu_atom/\\1" },
-
-	/* Early lists that lack what Intel's later ones have */
-	{ "(?:lunarlake|" ARROW_LAKE ")/(.*/(MEM_LOAD|UNC_M)_.*)",
-	  .listed_as = "meteorlake/\\1" },
-	{ "alderlaken?/cpu(_atom)?/MEM_LOAD_UOPS_RETIRED.L2_MISS",
-	  CITED(PERFMON ", and Intel PCM", 0xd1, 0x10) },
+	  GENERIC("REF_CPU_CYCLES") },
 
 	/* Intel uncore */
 	{ "(nehalem|westmere)ep.*/uncore/(.*)\\.(.*)",
 	  .libpfm = "nhm_unc::\\2:\\3" },
-	{ ".*/uncore_imc/data_reads", CITED(UNCORE_SNB_C, 0x01, 0) },
-	{ ".*/uncore_imc/data_writes", CITED(UNCORE_SNB_C, 0x02, 0) },
-	{ ".*/UNC_C_RING_IV_USED.UP_ODD\\+DOWN_ODD", CITED(IV_RING, 0x1e, 0x0a) },
-	{ ".*/UNC_C_RING_IV_USED.UP_EVEN\\+DOWN_EVEN",
-	  CITED(IV_RING, 0x1e, 0x05) },
+	{ ".*/uncore_imc/(data_(reads|writes))",
+	  .driver = "arch/x86/events/intel/uncore_snb.c",
+	  .before = "[(]\\1, +\"event=" },
+	/* UNC_C_RING_IV_USED.ANY describes these masks, but gives no numbers. */
+	{ ".*/UNC_C_RING_IV_USED.UP_(ODD|EVEN)\\+DOWN_(ODD|EVEN)" },
 	/* Its occupancy is listed, but this is documented only later. */
-	{ "jaketown/(.*/UNC_C_TOR_INSERTS.ALL)", .listed_as = "ivytown/\\1" },
+	{ "jaketown/(.*/UNC_C_TOR_INSERTS.ALL)", RELATIVE("ivytown/\\1") },
 
 	/* AMD before Zen */
 	{ "AuthenticAMD-(16|21)-.*/cpu/ex_ret_instr",
@@ -100,15 +85,7 @@ static const struct unlisted unlisted[] = {
 	{ FAMILY_15H "/amd_nb/(.*)", .libpfm = "amd64_fam15h_nb::\\1" },
 
 	/* Zen. LIKWID gives the first the same fills as the second. */
-	{ "amdzen1/(cpu/ls_refills_from_sys.*)", .listed_as = "amdzen2/\\1" },
-	{ "amdzen5/amd_df/.*_read_data_beats_dram_.*",
-	  CITED(ZEN5_FABRIC, 0x01f, 0xffe) },
-	{ "amdzen5/amd_df/.*_write_data_beats_dram_.*",
-	  CITED(ZEN5_FABRIC, 0x01f, 0xfff) },
-	{ "amdzen5/amd_df/.*_inbound_data_beats_link_.*",
-	  CITED(ZEN5_FABRIC, 0xd5f, 0xf3f) },
-	{ "amdzen5/amd_df/.*_outbound_data_beats_link_.*",
-	  CITED(ZEN5_FABRIC, 0xd5f, 0xf3e) },
+	{ "amdzen1/(cpu/ls_refills_from_sys.*)", RELATIVE("amdzen2/\\1") },
 };
 
 /*

@@ -7,7 +7,7 @@
 
 unsigned int nr_complaints;
 
-void complain(const char *format, ...)
+void remark(const char *format, ...)
 {
 	static GHashTable *said;
 	va_list args;
@@ -20,24 +20,6 @@ void complain(const char *format, ...)
 	va_end(args);
 	if (g_hash_table_add(said, text))
 		fprintf(stderr, "# %s\n", text);
-	nr_complaints++;
-}
-
-char *linux_path(const char *file)
-{
-	if (!g_getenv("LINUX_SOURCE"))
-		g_error("LINUX_SOURCE is not set");
-	return g_build_filename(g_getenv("LINUX_SOURCE"), file, NULL);
-}
-
-char *linux_text(const char *file)
-{
-	g_autofree char *path = linux_path(file);
-	char *text;
-
-	if (!g_file_get_contents(path, &text, NULL, NULL))
-		g_error("cannot read %s", path);
-	return text;
 }
 
 struct selection select_terms(const struct pcm_term *const *lists, u64 groups,

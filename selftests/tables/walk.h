@@ -53,12 +53,9 @@ const struct pcm_model *const *all_rows(void);
 	for (const struct pcm_term *const *at = (selection).terms, *(term); \
 	     at < (selection).terms + (selection).count && ((term) = *at); at++)
 
-/* A file under $LINUX_SOURCE: its path or its text, to be freed */
-char *linux_path(const char *file);
-char *linux_text(const char *file);
-
-/* Prints a finding once, however often it is made, and counts it. */
-G_GNUC_PRINTF(1, 2) void complain(const char *format, ...);
+/* Prints a finding once, however often it is made. A complaint is counted too. */
+G_GNUC_PRINTF(1, 2) void remark(const char *format, ...);
+#define complain(...)	(remark(__VA_ARGS__), nr_complaints++)
 extern unsigned int nr_complaints;
 
 #endif /* WALK_H */

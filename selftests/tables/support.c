@@ -126,7 +126,8 @@ static void list_machines(GString *cell, const struct pcm_model *row,
 
 		if (g_str_equal(words[1], "GenuineIntel"))
 			vendor = PCM_VENDOR_INTEL;
-		else if (g_str_equal(words[1], "AuthenticAMD"))
+		else if (g_str_equal(words[1], "AuthenticAMD") ||
+			 g_str_equal(words[1], "HygonGenuine"))
 			vendor = PCM_VENDOR_AMD;
 		if (row == pcm_find_model(vendor, strtoul(words[2], NULL, 0),
 					  strtoul(words[3], NULL, 0),

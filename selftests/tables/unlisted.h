@@ -41,6 +41,7 @@ struct unlisted {
 
 #define K10		"AuthenticAMD-16-.*"
 #define FAMILY_15H	"AuthenticAMD-21-.*"
+#define HYGON		"HygonGenuine-24-."
 
 static const struct unlisted unlisted[] = {
 	/* The same event under another name */
@@ -57,6 +58,9 @@ static const struct unlisted unlisted[] = {
 	  .contradicts_list = true },
 	{ "(nehalem|westmere|bonnell).*/cpu/CPU_CLK_UNHALTED.REF_TSC",
 	  GENERIC("REF_CPU_CYCLES") },
+
+	/* Linux has no list for it, and says that its cores are Raptor Cove. */
+	{ "GenuineIntel-6-D7/cpu(_core)?/(.*)", RELATIVE("alderlake/cpu_core/\\2") },
 
 	/* Intel uncore */
 	{ "(nehalem|westmere)ep.*/uncore/(.*)\\.(.*)",
@@ -86,6 +90,9 @@ static const struct unlisted unlisted[] = {
 
 	/* Zen. LIKWID gives the first the same fills as the second. */
 	{ "amdzen1/(cpu/ls_refills_from_sys.*)", RELATIVE("amdzen2/\\1") },
+	/* FreeBSD gives the first Hygon the list of Zen 1. */
+	{ HYGON "/(cpu/ls_refills_from_sys.*)", RELATIVE("amdzen2/\\1") },
+	{ HYGON "/(.*)", RELATIVE("amdzen1/\\1") },
 };
 
 /*

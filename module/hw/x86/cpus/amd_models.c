@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The core events, energy counters and generations of AMD CPUs. */
+/* The core events, energy counters and generations of AMD and Hygon CPUs. */
 #include "amd.h"
 
 #define CORE_CYCLES	0x0076, "ls_not_halted_cyc"
@@ -151,6 +151,10 @@ const struct pcm_row pcm_amd_rows[] = {
 	{ ZEN("Zen 5 clients", zen5), BOXES(zen4_client),
 	  MODELS(0x1a, { 0x20, 0x2f }, { 0x40, 0x4f }, { 0x60, 0x7f },
 		 { 0xd0, 0xd7 }) },
+
+	/* Zen 1 with another fabric. Family 18h is Hygon's alone. */
+	{ ZEN("Hygon Dhyana", zen), BOXES(zen2_l3),
+	  MODELS(0x18, { 0x00, 0x03 }) },
 	{}
 };
 

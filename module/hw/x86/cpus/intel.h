@@ -8,16 +8,16 @@
 /* intel_cores.c */
 extern const struct pcm_core_type pcm_nhm_core, pcm_nhm_ex_core, pcm_snb_core,
 	pcm_hsw_core, pcm_bdw_core, pcm_skl_core, pcm_icl_core, pcm_spr_core,
-	pcm_slm_core, pcm_glm_core, pcm_tnt_core, pcm_grt_core, pcm_cmt_core,
-	pcm_adl_p_core, pcm_lnl_p_core, pcm_adl_e_core, pcm_mtl_e_core,
-	pcm_lnl_e_core, pcm_arl_e_core, pcm_arl_lp_core, pcm_mixed_core,
-	pcm_unknown_core, pcm_unknown_p_core, pcm_unknown_e_core,
-	pcm_unknown_lp_core;
+	pcm_btl_core, pcm_slm_core, pcm_glm_core, pcm_tnt_core, pcm_grt_core,
+	pcm_cmt_core, pcm_dkt_core, pcm_adl_p_core, pcm_lnl_p_core,
+	pcm_adl_e_core, pcm_mtl_e_core, pcm_lnl_e_core, pcm_arl_e_core,
+	pcm_arl_lp_core, pcm_mixed_core, pcm_unknown_core, pcm_unknown_p_core,
+	pcm_unknown_e_core, pcm_unknown_lp_core;
 
 /* intel_msrs.c */
 extern const struct pcm_term pcm_intel_smi[], pcm_nhm_states[],
 	pcm_snb_states[], pcm_skl_states[], pcm_icl_states[], pcm_adl_states[],
-	pcm_lnl_states[], pcm_bdx_states[], pcm_skx_states[],
+	pcm_lnl_states[], pcm_ptl_states[], pcm_bdx_states[], pcm_skx_states[],
 	pcm_core_c6_only[], pcm_slm_states[], pcm_package_energy[],
 	pcm_snb_energy[], pcm_full_energy[], pcm_spr_energy[], pcm_hsx_energy[];
 

@@ -95,11 +95,15 @@ static const struct pcm_term skl_l3[] = {
 	{}
 };
 
-static const struct pcm_term skl_l2[] = {
-	SPARE(L2_MISSES, 0x10d1, "MEM_LOAD_RETIRED.L2_MISS"),
-	PLUS(L2_HITS, 0x02d1, "MEM_LOAD_RETIRED.L2_HIT"),
-	{}
-};
+#define SKL_L2(slots)							\
+	SPARE(L2_MISSES, 0x10d1, "MEM_LOAD_RETIRED.L2_MISS",		\
+	      .nr_slots = (slots)),					\
+	PLUS(L2_HITS, 0x02d1, "MEM_LOAD_RETIRED.L2_HIT", .nr_slots = (slots))
+
+static const struct pcm_term skl_l2[] = { SKL_L2(0), {} };
+
+/* No kernel knows Bartlett Lake, nor that only four counters see its loads. */
+static const struct pcm_term btl_l2[] = { SKL_L2(4), {} };
 
 static const struct pcm_term tnt_l2[] = {
 	SPARE(L2_MISSES, 0x10d1, "MEM_LOAD_UOPS_RETIRED.L2_MISS"),
@@ -248,12 +252,14 @@ TYPE(bdw_core, "cpu", 4, l3_misses, l3_misses_missed_l2, bdw_hits, snb_topdown, 
 TYPE(skl_core, "cpu", 4, skl_l3, skl_l2, snb_topdown, skl_recovery);
 TYPE(icl_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, icl_frontend);
 TYPE(spr_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, glc_frontend);
+TYPE(btl_core, "cpu", 8, l3_misses, btl_l2, l3_hits, icl_topdown, glc_frontend);
 
 TYPE(slm_core, "cpu", 2, l2_is_last_level);
 TYPE(glm_core, "cpu", 4, l2_is_last_level, glm_topdown);
 TYPE(tnt_core, "cpu", 4, l3_misses, tnt_l2, l3_hits, tnt_topdown);
 TYPE(grt_core, "cpu", 6, l3_misses, tnt_l2, l3_hits, grt_topdown);
 TYPE(cmt_core, "cpu", 8, l3_misses, cmt_l2, l3_hits, cmt_topdown);
+TYPE(dkt_core, "cpu", 8, l3_misses, cmt_l2, l3_hits, skt_topdown);
 
 /* Both kinds of core in a hybrid count L3 alike, so that totals make sense. */
 TYPE(adl_p_core, "cpu_core", 8, l3_misses, skl_l2, l3_hits, icl_topdown, glc_frontend);

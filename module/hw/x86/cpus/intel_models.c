@@ -46,6 +46,8 @@ const struct pcm_row pcm_intel_rows[] = {
 	  MSRS(pcm_skx_states, pcm_spr_energy), BOXES(gnr_d) },
 	{ NAME("Sierra Forest"), MODELS({ 0xaf }), CORES(&pcm_cmt_core),
 	  MSRS(pcm_skx_states, pcm_spr_energy), BOXES(srf) },
+	{ NAME("Clearwater Forest"), MODELS({ 0xdd }), CORES(&pcm_dkt_core),
+	  MSRS(pcm_skx_states, pcm_spr_energy), BOXES(srf) },
 
 	/* Clients. The memory controller of the first is on another chip. */
 	{ NAME("Westmere"), MODELS({ 0x1f }, { 0x25 }), CORES(&pcm_nhm_core),
@@ -73,6 +75,10 @@ const struct pcm_row pcm_intel_rows[] = {
 	  BOXES(icl) },
 	{ NAME("Tiger Lake"), MODELS({ 0x8c, 0x8d }), CORES(&pcm_icl_core),
 	  MSRS(pcm_icl_states, pcm_full_energy), BOXES(tgl) },
+	/* Raptor Lake's P-cores. No kernel drives its uncore. */
+	{ NAME("Bartlett Lake"), MODELS({ 0xd7 }),
+	  CORES(&pcm_btl_core, &pcm_adl_p_core),
+	  MSRS(pcm_adl_states, pcm_full_energy) },
 
 	/* Hybrids */
 	{ NAME("Alder Lake, Raptor Lake"),
@@ -92,6 +98,10 @@ const struct pcm_row pcm_intel_rows[] = {
 	  CORES(&pcm_lnl_p_core, &pcm_arl_e_core, &pcm_arl_lp_core,
 		&pcm_mixed_core),
 	  MSRS(pcm_adl_states, pcm_full_energy), BOXES(mtl) },
+	{ NAME("Panther Lake, Wildcat Lake"),
+	  MODELS({ 0xcc }, { 0xd5 }, { 0xe5 }),
+	  CORES(&pcm_lnl_p_core, &pcm_lnl_e_core, &pcm_mixed_core),
+	  MSRS(pcm_ptl_states, pcm_full_energy), BOXES(mtl) },
 
 	/* Atoms */
 	{ NAME("Bonnell, Saltwell"),

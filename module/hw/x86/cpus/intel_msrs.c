@@ -42,6 +42,7 @@ const struct pcm_term pcm_adl_states[] = {
 };
 
 const struct pcm_term pcm_lnl_states[] = { CC6, CC7, PC2, PC3, PC6, PC10, {} };
+const struct pcm_term pcm_ptl_states[] = { CC6, CC7, PC2, PC6, PC10, {} };
 const struct pcm_term pcm_bdx_states[] = { CC3, CC6, PC2, PC3, PC6, {} };
 const struct pcm_term pcm_skx_states[] = { CC6, PC2, PC6, {} };
 const struct pcm_term pcm_core_c6_only[] = { CC6, {} };

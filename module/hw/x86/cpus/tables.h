@@ -90,7 +90,7 @@ struct pcm_row {
 enum pcm_vendor {
 	PCM_VENDOR_OTHER,
 	PCM_VENDOR_INTEL,
-	PCM_VENDOR_AMD,
+	PCM_VENDOR_AMD,		/* and Hygon, whose registers are the same */
 };
 
 /* Never NULL: an unknown model gets the architectural counters. */

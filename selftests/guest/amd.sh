@@ -132,14 +132,16 @@ zen2() {
 	check rotation
 }
 
-zen4() {
+# epyc MHZ WIDTH ABSENT <LINK-LINES: a server of Zen 4 or Zen 5
+epyc() {
+	links=$(cat)
 	check accuracy core,socket,link,cache,l3:hits,l3:misses,l3:miss-latency \
 		-i 1000 -i 10 -w 3 -a "$core_energy" \
-		-x "$no_core,$no_socket,link_in_*,$no_slice" \
+		-x "$no_core,$no_socket,$no_slice$3" \
 		-x 'l3_miss_latency_clocks,l3_miss_[dbi]*'
 	check accuracy topdown -i 100
 	versus core,socket,link,l3:misses,l3:miss-latency <<-EOF
-		$(aperf_lines 3000)
+		$(aperf_lines "$1")
 		cpu l2_misses_per_sec r964
 		cpu l3_misses_per_sec rdc43
 		socket package_watts power/energy-pkg/
@@ -148,22 +150,37 @@ zen4() {
 		$(sum socket l3_misses_bytes_per_sec 64 amd_l3 0x104)
 		$(sum socket l3_miss_latency_ns 10 amd_l3 0x303c00000003fac) \
 			over amd_l3/config=0x303c00000003fad/
+		$links
+	EOF
+	versus topdown <<-EOF
+		cpu retiring_percent 100*rc1 over $2*cycles
+		cpu bad_speculation_percent 100*r7aa -100*rc1 over $2*cycles
+		cpu frontend_bound_percent 100*r1000001a0 over $2*cycles
+		cpu backend_bound_percent 100*r100001ea0 over $2*cycles
+	EOF
+}
+
+zen4() {
+	epyc 3000 6 ',link_in_*' <<-EOF
 		$(sum socket link_out_bytes_per_sec 64 amd_df 0xb0f003e5f \
 			0xb0f003e9f 0xb0f003edf 0xc0f003e1f 0xc0f003e5f \
 			0xc0f003e9f 0xc0f003edf 0xd0f003e1f)
 	EOF
-	versus topdown <<-EOF
-		cpu retiring_percent 100*rc1 over 6*cycles
-		cpu bad_speculation_percent 100*r7aa -100*rc1 over 6*cycles
-		cpu frontend_bound_percent 100*r1000001a0 over 6*cycles
-		cpu backend_bound_percent 100*r100001ea0 over 6*cycles
+}
+
+zen5() {
+	epyc 2600 8 '' <<-EOF
+		$(sum socket link_in_bytes_per_sec 64 amd_df 0xd0f003f5f \
+			0xd0f003f9f 0xd0f003fdf 0xe0f003f1f 0xe0f003f5f 0xe0f003f9f)
+		$(sum socket link_out_bytes_per_sec 64 amd_df 0xd0f003e5f \
+			0xd0f003e9f 0xd0f003edf 0xe0f003e1f 0xe0f003e5f 0xe0f003e9f)
 	EOF
 }
 
-# A kernel without amd_umc: 48 events share what the links leave of the fabric.
-zen4_fabric() {
+# fabric ABSENT: without amd_umc, the channels share what the links leave.
+fabric() {
 	steadily accuracy socket,link -i 1000 -a "$core_energy" -e 'mem_*' \
-		-x "$no_socket,link_in_*"
+		-x "$no_socket$1"
 }
 
 case $1 in
@@ -171,7 +188,8 @@ k10) k10 ;;
 fam15h) fam15h ;;
 fam15h-nodes) fam15h_nodes ;;
 zen2) zen2 ;;
-zen4) if [ -d /sys/devices/amd_umc_0 ]; then zen4; else zen4_fabric; fi ;;
+zen4) if [ -d /sys/devices/amd_umc_0 ]; then zen4; else fabric ',link_in_*'; fi ;;
+zen5) if [ -d /sys/devices/amd_umc_0 ]; then zen5; else fabric ''; fi ;;
 *) exit 2 ;;
 esac
 exit $status

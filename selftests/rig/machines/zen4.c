@@ -1,76 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Zen 4: two EPYC 9004s. Each of a socket's 12 channels is seen both by its own
- * memory controller and by the fabric, which also has the 8 links.
- */
-#include "amd.h"
-
+/* Zen 4: two EPYC 9004s, with 8 links each. */
 #define NAME		"AMD EPYC 9124 16-Core Processor"
 #define MHZ		3000
-#define CHANNELS	12
 #define WIDTH		6
 
-static const struct cpuid_patch cpuid[] = {
-	{ 6, ECX, .set = BIT(0) },		/* APERF and MPERF */
-	{ 0x80000001, ECX,
-	  .set = TOPOEXT | PERFCTR_CORE | PERFCTR_NB | PERFCTR_LLC },
-	{ 0x80000007, EDX, .set = INVARIANT_TSC | RAPL },
-	/* Version 2; counters of a core, the fabric and all UMCs; the UMCs */
-	{ 0x80000022, EAX, .set = BIT(0) },
-	{ 0x80000022, EBX, .set = 6 | 16 << 10 | 4 * CHANNELS << 16 },
-	{ 0x80000022, ECX, .set = BIT(CHANNELS) - 1 },
-	{}
-};
-
-static const struct register_spec registers[] = {
-	AMD_REGISTERS, AMD_APERF_MPERF, ZEN_ENERGY, {}
-};
-
-static const struct event core_events[] = {
-	AMD_CORE_EVENTS,
-	ZEN_CACHE_EVENTS(0xdc43),
-	{ 0x0000000c1, { { RIG_RETIRING, WIDTH } } },
-	{ 0x0000007aa, { { RIG_RETIRING, WIDTH },
-			 { RIG_BAD_SPECULATION, WIDTH } } },
-	{ 0x1000001a0, { { RIG_FRONTEND_BOUND, WIDTH } } },
-	{ 0x100001ea0, { { RIG_SLOTS, WIDTH }, { RIG_RETIRING, -WIDTH },
-			 { RIG_BAD_SPECULATION, -WIDTH },
-			 { RIG_FRONTEND_BOUND, -WIDTH } } },
-	{ 0x100000120, { { RIG_REF_CYCLES, 1 } } },
-	{}
-};
-
-static const struct box_spec core = {
-	AMD_CORE_PMU,
-	.global_status = 0xc0000300,
-	.global_control = 0xc0000301,
-	.global_clear = 0xc0000302,
-	.events = core_events,
-};
-
-/* Both threads of every core, and every slice. Sampling needs slice id 3. */
-#define WHOLE		0x0300c00000000000
-#define SAMPLED		0x0303c00000000000
-#define SAMPLED_SHARE	0.5
-
-static const struct event l3_events[] = {
-	{ WHOLE | 0xff04, { { RIG_SLICE_HITS, 1 }, { RIG_SLICE_MISSES, 1 } } },
-	{ WHOLE | 0x0104, { { RIG_SLICE_MISSES, 1 } } },
-	/* The wait is in units of 10 ns. */
-	{ SAMPLED | 0x3fac,
-	  { { RIG_MISS_OCCUPANCY, SAMPLED_SHARE * 100 / MHZ } } },
-	{ SAMPLED | 0x3fad, { { RIG_MISS_INSERTS, SAMPLED_SHARE } } },
-	{}
-};
-
-static const struct box_spec l3 = { ZEN_L3_PMU, .events = l3_events };
-
-/* The event has 14 bits and the mask 12, each in two fields. */
-#define PORT(first, n, mask)						\
-	((((first) + 0x40ULL * (n)) & 0xff) |				\
-	 ((first) + 0x40ULL * (n)) >> 8 << 32 | (mask))
-#define BEATS(first, n, mask, quantity, share)				\
-	{ PORT(first, n, mask), { { RIG_##quantity, (share) / 64, (n) + 1 } } }
+#include "epyc.h"
 
 /* A quarter of the traffic is for the other socket. */
 #define CHANNEL(n)					\
@@ -80,62 +14,15 @@ static const struct box_spec l3 = { ZEN_L3_PMU, .events = l3_events };
 	BEATS(0x1f, n, 0x0b00ff00, WRITE_BYTES, 0.25)
 #define LINK(n) BEATS(0xb5f, n, 0x0f003e00, LINK_OUT_BYTES, 1.0)
 
-static const struct event fabric_events[] = {
-	CHANNEL(0), CHANNEL(1), CHANNEL(2), CHANNEL(3), CHANNEL(4), CHANNEL(5),
-	CHANNEL(6), CHANNEL(7), CHANNEL(8), CHANNEL(9), CHANNEL(10),
-	CHANNEL(11),
+const struct event fabric_events[] = {
+	EACH_CHANNEL(CHANNEL),
 	LINK(0), LINK(1), LINK(2), LINK(3), LINK(4), LINK(5), LINK(6), LINK(7),
 	{}
 };
 
-#define FABRIC					\
-	.scope = RIG_DIE,			\
-	.select_mask = 0x3f0f00ffff,		\
-	.clock = RIG_UNCORE_CLOCKS,		\
-	.events = fabric_events
-
-/* For RDPMC, the L3's counters come between the fabric's fourth and fifth. */
-static const struct box_spec fabric = {
-	FABRIC, AMD_BANK(0xc0010240, 4), .rdpmc = 6
-};
-
-static const struct box_spec more_fabric = {
-	FABRIC, AMD_BANK(0xc0010248, 12), .rdpmc = 16
-};
-
-static const struct event umc_events[] = {
-	{ 0x000, { { RIG_CHANNEL_CLOCKS, 1 } } },
-	{ 0x00a, { { RIG_READ_BYTES, 1.0 / 64 },
-		   { RIG_WRITE_BYTES, 1.0 / 64 } } },
-	{ 0x10a, { { RIG_READ_BYTES, 1.0 / 64 } } },
-	{ 0x20a, { { RIG_WRITE_BYTES, 1.0 / 64 } } },
-	{}
-};
-
-static const struct box_spec umc = {
-	AMD_BANK(0xc0010800, 4),
-	.scope = RIG_CHANNEL,
-	.stride = 8,
-	.select_mask = 0x3ff,
-	.enable_bit = BIT(31),
-	.clock = RIG_CHANNEL_CLOCKS,
-	.events = umc_events,
-};
-
-static const struct box_spec *const boxes[] = {
-	&core, &l3, &fabric, &more_fabric, &umc, NULL
-};
-
 const struct machine machine = {
+	EPYC,
 	.cpu = "EPYC-Milan,model=17,xlevel=0x80000022,-hypervisor,model-id=" NAME,
-	.smp = "4,sockets=2,cores=2,threads=1",
-	.mhz = MHZ,
-	.channels = CHANNELS,
 	.links = 8,
-	.cores_per_slice = 8,
-	/* So that clocks of waiting are a fixed number of nanoseconds */
-	.constant = RIG_SLICE_CLOCKS,
-	.cpuid = cpuid,
-	.registers = registers,
 	.boxes = boxes,
 };

@@ -52,8 +52,7 @@ static enum evidence consult(const struct unlisted *entry, const char *key,
 {
 	const char *name = entry->listed_as ?: entry->libpfm ?: entry->before;
 	GRegex *regex = whole_match(entry->events);
-	g_auto(GStrv) parts = NULL;
-	g_autofree char *other = NULL;
+	char *other;
 	bool found;
 
 	*code = (struct code){};
@@ -67,9 +66,11 @@ static enum evidence consult(const struct unlisted *entry, const char *key,
 	} else if (entry->driver) {
 		found = find_in_driver(entry->driver, other, code);
 	} else {
-		parts = g_strsplit(other, "/", 3);
+		g_auto(GStrv) parts = g_strsplit(other, "/", 3);
+
 		found = find_listed(parts[0], parts[1], parts[2], code);
 	}
+	g_free(other);
 	if (!found)
 		return NOT_FOUND;
 	return entry->borrowed ? BORROWED : CONFIRMED;

@@ -13,12 +13,13 @@ char *linux_path(enum tree tree, const char *file)
 const char *linux_text(enum tree tree, const char *file)
 {
 	static GData *texts;
-	g_autofree char *path = linux_path(tree, file);
+	char *path = linux_path(tree, file);
 	char *text = g_datalist_get_data(&texts, path);
 
 	if (!text && !g_file_get_contents(path, &text, NULL, NULL))
 		g_error("cannot read %s", path);
 	g_datalist_set_data(&texts, path, text);
+	g_free(path);
 	return text;
 }
 

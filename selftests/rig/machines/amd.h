@@ -15,6 +15,12 @@
 #define INVARIANT_TSC	BIT(8)
 #define RAPL		BIT(14)
 
+#define ZEN_CPUID							\
+	{ 6, ECX, .set = BIT(0) },	/* APERF and MPERF */		\
+	{ 0x80000001, ECX,						\
+	  .set = TOPOEXT | PERFCTR_CORE | PERFCTR_NB | PERFCTR_LLC },	\
+	{ 0x80000007, EDX, .set = INVARIANT_TSC | RAPL }
+
 /* Edge, invert and the counter mask choose the event too. */
 #define AMD_SELECT_MASK	0xfff84ffffULL
 
@@ -64,13 +70,14 @@
 	{ 0x40000f7e1, { { RIG_SLICE_MISSES, 1, 1 } } }
 
 /* Controls and counters alternate. */
-#define AMD_BANK(first, count)		\
-	.counters = (count),		\
-	.width = 48,			\
-	.control = (first),		\
-	.control_stride = 2,		\
-	.counter = (first) + 1,		\
+#define AMD_WIDE_BANK(first, count, bits)	\
+	.counters = (count),			\
+	.width = (bits),			\
+	.control = (first),			\
+	.control_stride = 2,			\
+	.counter = (first) + 1,			\
 	.counter_stride = 2
+#define AMD_BANK(first, count) AMD_WIDE_BANK(first, count, 48)
 
 /* From family 15h on. The first four also answer at the old addresses. */
 #define AMD_CORE_PMU			\
@@ -89,6 +96,24 @@
 	.rdpmc = 10,					\
 	.select_mask = 0xff0fdc000000ffff,		\
 	.clock = RIG_SLICE_CLOCKS
+
+/* Up to Zen 2. For 0x9a, LIKWID has the first mask and perf the second. */
+#define WHOLE_L3 0xff0f000000000000	/* every thread and every slice */
+#define ZEN_L3_EVENTS							\
+	{ WHOLE_L3 | 0xff04,						\
+	  { { RIG_SLICE_HITS, 1 }, { RIG_SLICE_MISSES, 1 } } },		\
+	{ WHOLE_L3 | 0x0104, { { RIG_SLICE_MISSES, 1 } } },		\
+	{ WHOLE_L3 | 0x0090, { { RIG_MISS_OCCUPANCY, 1.0 / 16 } } },	\
+	{ WHOLE_L3 | 0x1f9a, { { RIG_MISS_INSERTS, 1 } } },		\
+	{ WHOLE_L3 | 0x3f9a, { { RIG_MISS_INSERTS, 1 } } }
+
+/* Up to Zen 3 */
+#define ZEN_FABRIC_PMU					\
+	AMD_BANK(0xc0010240, 4),			\
+	.scope = RIG_DIE,				\
+	.rdpmc = 6,					\
+	.select_mask = 0x1800000f0000ffff,		\
+	.clock = RIG_UNCORE_CLOCKS
 
 /* CPUID 0x8000001d: how many threads share the L3. QEMU says a whole die. */
 #define L3_SHARED_BY(threads)						\

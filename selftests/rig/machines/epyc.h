@@ -12,10 +12,7 @@
 #define CHANNELS	12
 
 static const struct cpuid_patch cpuid[] = {
-	{ 6, ECX, .set = BIT(0) },		/* APERF and MPERF */
-	{ 0x80000001, ECX,
-	  .set = TOPOEXT | PERFCTR_CORE | PERFCTR_NB | PERFCTR_LLC },
-	{ 0x80000007, EDX, .set = INVARIANT_TSC | RAPL },
+	ZEN_CPUID,
 	/* Version 2; counters of a core, the fabric and all UMCs; the UMCs */
 	{ 0x80000022, EAX, .set = BIT(0) },
 	{ 0x80000022, EBX, .set = 6 | 16 << 10 | 4 * CHANNELS << 16 },
@@ -104,8 +101,9 @@ static const struct event umc_events[] = {
 	{}
 };
 
+/* These never wrap here, so that model/umc.c can make them saturate. */
 static const struct box_spec umc = {
-	AMD_BANK(0xc0010800, 4),
+	AMD_WIDE_BANK(0xc0010800, 4, 56),
 	.scope = RIG_CHANNEL,
 	.stride = 8,
 	.select_mask = 0x3ff,

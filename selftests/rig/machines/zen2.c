@@ -7,14 +7,7 @@
 
 #define NAME "AMD EPYC 7F32 8-Core Processor"
 
-static const struct cpuid_patch cpuid[] = {
-	{ 6, ECX, .set = BIT(0) },		/* APERF and MPERF */
-	{ 0x80000001, ECX,
-	  .set = TOPOEXT | PERFCTR_CORE | PERFCTR_NB | PERFCTR_LLC },
-	{ 0x80000007, EDX, .set = INVARIANT_TSC | RAPL },
-	L3_SHARED_BY(2),
-	{}
-};
+static const struct cpuid_patch cpuid[] = { ZEN_CPUID, L3_SHARED_BY(2), {} };
 
 static const struct register_spec registers[] = {
 	AMD_REGISTERS, AMD_APERF_MPERF, ZEN_ENERGY, {}
@@ -26,19 +19,7 @@ static const struct event core_events[] = {
 
 static const struct box_spec core = { AMD_CORE_PMU, .events = core_events };
 
-/* Every thread and every slice */
-#define WHOLE 0xff0f000000000000
-
-static const struct event l3_events[] = {
-	{ WHOLE | 0xff04, { { RIG_SLICE_HITS, 1 }, { RIG_SLICE_MISSES, 1 } } },
-	{ WHOLE | 0x0104, { { RIG_SLICE_MISSES, 1 } } },
-	{ WHOLE | 0x0090, { { RIG_MISS_OCCUPANCY, 1.0 / 16 } } },
-	/* LIKWID has the first mask and perf the second. */
-	{ WHOLE | 0x1f9a, { { RIG_MISS_INSERTS, 1 } } },
-	{ WHOLE | 0x3f9a, { { RIG_MISS_INSERTS, 1 } } },
-	{}
-};
-
+static const struct event l3_events[] = { ZEN_L3_EVENTS, {} };
 static const struct box_spec l3 = { ZEN_L3_PMU, .events = l3_events };
 
 #define OUTBOUND(n) { { RIG_LINK_OUT_BYTES, 1.0 / 32, (n) + 1 } }
@@ -59,14 +40,7 @@ static const struct event fabric_events[] = {
 	{}
 };
 
-static const struct box_spec fabric = {
-	AMD_BANK(0xc0010240, 4),
-	.scope = RIG_DIE,
-	.rdpmc = 6,
-	.select_mask = 0x1800000f0000ffff,
-	.clock = RIG_UNCORE_CLOCKS,
-	.events = fabric_events,
-};
+static const struct box_spec fabric = { ZEN_FABRIC_PMU, .events = fabric_events };
 
 static const struct box_spec *const boxes[] = { &core, &l3, &fabric, NULL };
 

@@ -1,12 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Usage: cache.sh qemu | linux | newest | boot KERNEL
+# Usage: cache.sh qemu | linux | newest | old-umc | boot KERNEL
 #
 # Print a directory of the cache, after filling it if need be:
-#   qemu    qemu-system-x86_64, from Debian's source and the files in qemu/
-#   linux   the test headers, checkpatch.pl and the event lists of Linux 6.12
-#   newest  the event lists of Debian's newest Linux, for CPUs that 6.12 lacks
-#   boot    a kernel of ../kernels/kernel.sh, unpacked so that it boots quickly
+#   qemu     qemu-system-x86_64, from Debian's source and the files in qemu/
+#   linux    the test headers, checkpatch.pl and the event lists of Linux 6.12
+#   newest   the event lists of Debian's newest Linux, for CPUs that 6.12 lacks
+#   old-umc  old-uncore.ko: AMD's driver of Linux 6.12, less its reset of UMCs
+#   boot     a kernel of ../kernels/kernel.sh, unpacked to boot quickly
 
 # shellcheck source-path=SCRIPTDIR source=../kernels/lib.sh
 . "$(dirname "$0")/../kernels/lib.sh"
@@ -63,7 +64,7 @@ cpu_files=(tools/perf/pmu-events/arch/x86 tools/power/x86/turbostat/turbostat.c
 	drivers/powercap/intel_rapl_{common,msr}.c)
 linux_files=(scripts/{checkpatch.pl,spelling.txt,const_structs.checkpatch}
 	tools/testing/selftests/kselftest{.h,_harness.h,/ktap_helpers.sh}
-	"${cpu_files[@]}")
+	arch/x86/events/amd/uncore.c "${cpu_files[@]}")
 
 extract_linux() {
 	tar -xf /usr/src/linux-source-6.12.tar.xz --strip-components=1 \
@@ -83,6 +84,21 @@ extract_newest() {
 		tar -xJC .. --strip-components=1 "${cpu_files[@]/#/$package/}"
 	cd ..
 	rm -r work
+}
+
+# As first released, the driver read a UMC like any other box; Debian has no such
+# kernel any more. Boot with initcall_blacklist=amd_uncore_init to load this one.
+build_old_umc() {
+	local source=$linux/arch/x86/events/amd/uncore.c
+
+	grep -q '= amd_uncore_umc_read,' "$source" ||
+		die "this driver has no reset to take out"
+	sed -e 's/= amd_uncore_umc_read,/= amd_uncore_read,/' \
+		-e 's/\bamd_uncore_init\b/old_uncore_init/' "$source" >old-uncore.c
+	echo 'obj-m := old-uncore.o' >Kbuild
+	unset MAKEFLAGS
+	make -C "$kernel/headers" M="$PWD" KCFLAGS='-g0 -Wno-unused-function' \
+		CONFIG_DEBUG_INFO_BTF_MODULES= modules
 }
 
 # An emulated CPU needs seconds to unpack a kernel. QEMU can boot the ELF file
@@ -115,11 +131,16 @@ newest)
 	select_kernel 7.x
 	cached newest "$suite ${cpu_files[*]}" extract_newest
 	;;
+old-umc)
+	linux=$("$0" linux)
+	kernel=$("$here/kernel.sh" 6.12)
+	cached old-umc "$kernel $linux" build_old_umc
+	;;
 boot)
 	kernel=$("$here/kernel.sh" "${2:-}")
 	cached "boot-$2" "$(cksum <"$kernel/vmlinuz")" unpack_kernel
 	;;
 *)
-	die "usage: cache.sh qemu | linux | newest | boot KERNEL"
+	die "usage: cache.sh qemu | linux | newest | old-umc | boot KERNEL"
 	;;
 esac

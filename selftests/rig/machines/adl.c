@@ -75,15 +75,10 @@ static const struct range mmio[] = {
 	{}
 };
 
-/* The front end's event includes the uops that it dropped. */
 static const struct event p_core_events[] = {
 	INTEL_ARCHITECTURAL_EVENTS,
 	INTEL_LOAD_EVENTS,
-	{ 0x01a4, { { RIG_SLOTS, WIDTH } } },
-	{ 0x02c2, { { RIG_RETIRING, WIDTH } } },
-	{ 0x019c, { { RIG_FRONTEND_BOUND, WIDTH + 0.5 } } },
-	{ 0x10ad, { { RIG_FRONTEND_BOUND, 0.5 } } },
-	{ 0x02a4, { INTEL_BACKEND_BOUND(WIDTH) } },
+	INTEL_SLOT_EVENTS(WIDTH),
 	{}
 };
 

@@ -77,6 +77,14 @@
 	{ RIG_SLOTS, width }, { RIG_RETIRING, -(width) },		\
 	{ RIG_BAD_SPECULATION, -(width) }, { RIG_FRONTEND_BOUND, -(width) }
 
+/* Top-down on Golden Cove. The front end's event includes dropped uops. */
+#define INTEL_SLOT_EVENTS(width)					\
+	{ 0x01a4, { { RIG_SLOTS, width } } },				\
+	{ 0x02c2, { { RIG_RETIRING, width } } },			\
+	{ 0x019c, { { RIG_FRONTEND_BOUND, (width) + 0.5 } } },		\
+	{ 0x10ad, { { RIG_FRONTEND_BOUND, 0.5 } } },			\
+	{ 0x02a4, { INTEL_BACKEND_BOUND(width) } }
+
 /* All of a core's box_spec but .counters, .events and .fixed. */
 #define INTEL_CORE_PMU			\
 	.scope = RIG_CPU,		\

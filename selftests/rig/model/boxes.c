@@ -312,17 +312,20 @@ static struct reg box_reg(struct box *box, enum role role, unsigned int index)
 	};
 }
 
+uint64_t box_base(const struct box_spec *spec, const struct unit *unit)
+{
+	return spec->bases[0] ? spec->bases[unit->nth] : unit->nth * spec->stride;
+}
+
 static void map(struct box *box, enum role role, unsigned int index,
 		uint64_t offset)
 {
 	const struct box_spec *spec = box->spec;
-	unsigned int nth = box->unit->nth;
-	uint64_t base = spec->bases[0] ? spec->bases[nth] : nth * spec->stride;
 
 	if (role != SHARED)
 		box->slots |= BIT(index);
 	bus_map(box_reg(box, role, index), box->unit, spec->space,
-		base + offset);
+		box_base(spec, box->unit) + offset);
 }
 
 static void map_counters(struct box *box)

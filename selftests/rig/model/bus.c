@@ -28,6 +28,7 @@ static const struct range monitoring_msrs[] = {
 	{ 0xc00, 0xc7f },
 	{ 0xd00, 0xd8f },
 	{ 0xdb0, 0xfff },
+	{ 0x2000, 0x3fff },
 	{ 0xc00000e9, 0xc00000e9 },	/* AMD: IRPERF */
 	{ 0xc0000300, 0xc0000303 },	/* global controls */
 	{ 0xc0010000, 0xc0010007 },	/* legacy counters */
@@ -70,8 +71,7 @@ static void map_for_cpus(enum rig_bus bus, struct reg *reg,
 	}
 }
 
-static uint64_t locate(const struct unit *unit, enum space space,
-		       uint64_t address)
+uint64_t bus_locate(const struct unit *unit, enum space space, uint64_t address)
 {
 	if (space == SPACE_PCI)
 		return address + PCI_BUS(unit->node);
@@ -86,7 +86,7 @@ void bus_map(struct reg reg, const struct unit *unit, enum space space,
 	enum rig_bus bus = space == SPACE_MMIO ? RIG_BUS_MMIO : RIG_BUS_PCI;
 	struct reg *copy = g_memdup2(&reg, sizeof(reg));
 
-	copy->address = locate(unit, space, address);
+	copy->address = bus_locate(unit, space, address);
 	copy->size = space == SPACE_MSR ? 8 : reg.size ?: 4;
 	if (space == SPACE_MSR) {
 		map_for_cpus(RIG_BUS_MSR, copy, unit, address);
@@ -135,7 +135,7 @@ void bus_build(void)
 		     function++)
 			add_function(function, *die);
 		for (range = machine.mmio; range && range->last; range++)
-			host->map_mmio(locate(*die, SPACE_MMIO, range->first),
+			host->map_mmio(bus_locate(*die, SPACE_MMIO, range->first),
 				       range->last - range->first + 1);
 	}
 }

@@ -70,6 +70,8 @@ struct reg {
 };
 
 void bus_build(void);
+uint64_t bus_locate(const struct unit *unit, enum space space,
+		    uint64_t address);
 void bus_map(struct reg reg, const struct unit *unit, enum space space,
 	     uint64_t address);
 void bus_map_rdpmc(struct reg reg, const struct unit *unit, uint32_t index);
@@ -81,9 +83,19 @@ void registers_reset(bool power_on);
 void registers_wrap_in(int64_t ns);
 
 /* boxes.c */
+uint64_t box_base(const struct box_spec *spec, const struct unit *unit);
 void boxes_add(const struct box_spec *spec);
 void boxes_reset(bool power_on);
 void boxes_update(bool all);
+
+/* discovery.c; @function is a PCI_AT(), and @table an address in MMIO. */
+struct discovered {
+	const struct box_spec *box;	/* NULL ends a list */
+	unsigned int type;
+};
+
+void discovery_add(const struct discovered *list, uint64_t function,
+		   uint64_t table);
 
 static inline uint64_t width_mask(unsigned int width)
 {

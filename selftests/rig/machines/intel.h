@@ -23,6 +23,8 @@
 	{ 6, EAX, .set = BIT(0) | BIT(1) | BIT(6) },			\
 	{ 6, ECX, .set = BIT(0) },					\
 	{ 0xa, EAX, .set = 0x07300000 | (general) << 8 | (version) },	\
+	{ 0xa, ECX, .set = (version) < 5 ? 0 : BIT(fixed) - 1,		\
+	  .clear = ~0U },						\
 	{ 0xa, EDX, .set = 0x0600 | (fixed) },				\
 	{ 0x80000007, EDX, .set = BIT(8) }
 

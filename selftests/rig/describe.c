@@ -5,7 +5,7 @@
 
 int main(void)
 {
-	printf("%s\n%s\n%u\n%s\n", machine.cpu, machine.smp, machine.mhz,
-	       machine.cmdline ?: "");
+	printf("%s\n%s\n%u\n%s\n%s\n", machine.cpu, machine.smp, machine.mhz,
+	       machine.cmdline ?: "", machine.nodes ?: "");
 	return 0;
 }

@@ -139,6 +139,8 @@ struct machine {
 	/* Defaults for the runner: QEMU's -cpu and -smp, and the kernel's. */
 	const char *cpu, *smp, *cmdline;
 	unsigned int mhz;
+	/* With that -smp, a word for each NUMA node: its CPUs, for -numa cpu. */
+	const char *nodes;
 
 	/* For each die. Unless given, there is a slice for each core id. */
 	unsigned int channels, links, slices;

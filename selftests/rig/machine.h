@@ -11,6 +11,7 @@
 #define BIT(n)		(1ULL << (n))
 #define MAX_TERMS	4
 #define MAX_BOXES	16
+#define MAX_FIXED	7
 
 struct series;
 
@@ -111,7 +112,8 @@ struct box_spec {
 	bool intel;			/* AnyThread, 32-bit writes, LVT mask */
 	unsigned int rdpmc;		/* uncore: first RDPMC index, or 0 */
 	uint64_t global_control, global_status, global_clear;
-	struct term fixed[4];		/* Intel's fixed counters */
+	struct term fixed[MAX_FIXED];	/* Intel's; there may be holes */
+	bool version6;			/* also has its MSRs from 0x1900 on */
 };
 
 struct pci_function {

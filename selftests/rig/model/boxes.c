@@ -13,10 +13,14 @@
 #define MSR_FIXED_CONTROL	0x38d
 #define RDPMC_FIXED		BIT(30)
 
+#define MSR_V6_COUNTER(i)	(0x1900 + 4 * (i))
+#define MSR_V6_CONTROL(i)	(0x1901 + 4 * (i))
+#define MSR_V6_FIXED_COUNTER(i)	(0x1980 + 4 * (i))
+
 /* Slots are numbered like the bits of Intel's global registers. */
 #define FIXED_SLOT		32
-#define CLOCK_SLOT		36
-#define SLOTS			37
+#define CLOCK_SLOT		(FIXED_SLOT + MAX_FIXED)
+#define SLOTS			(CLOCK_SLOT + 1)
 
 #define NEVER			INT64_MAX
 #define OVERFLOW_HORIZON_NS	(1LL << 34)
@@ -344,8 +348,17 @@ static void map_counters(struct box *box)
 		if (spec->core || spec->rdpmc)
 			bus_map_rdpmc(box_reg(box, COUNTER, i), box->unit,
 				      spec->rdpmc + i);
+		if (spec->version6) {
+			map(box, CONTROL, i, MSR_V6_CONTROL(i));
+			map(box, FULL_COUNTER, i, MSR_V6_COUNTER(i));
+		}
 	}
-	for (unsigned int i = 0; i < 4 && spec->fixed[i].quantity; i++) {
+	for (unsigned int i = 0; i < MAX_FIXED; i++) {
+		if (!spec->fixed[i].quantity)
+			continue;
+		if (spec->version6)
+			map(box, COUNTER, FIXED_SLOT + i,
+			    MSR_V6_FIXED_COUNTER(i));
 		map(box, COUNTER, FIXED_SLOT + i, MSR_FIXED_COUNTER + i);
 		bus_map_rdpmc(box_reg(box, COUNTER, FIXED_SLOT + i), box->unit,
 			      RDPMC_FIXED + i);

@@ -28,7 +28,8 @@ static const struct range monitoring_msrs[] = {
 	{ 0xc00, 0xc7f },
 	{ 0xd00, 0xd8f },
 	{ 0xdb0, 0xfff },
-	{ 0x2000, 0x3fff },
+	{ 0x1900, 0x19ff },		/* core counters, from version 6 */
+	{ 0x2000, 0x3fff },		/* uncore, from Sapphire Rapids */
 	{ 0xc00000e9, 0xc00000e9 },	/* AMD: IRPERF */
 	{ 0xc0000300, 0xc0000303 },	/* global controls */
 	{ 0xc0010000, 0xc0010007 },	/* legacy counters */

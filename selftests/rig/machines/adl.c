@@ -3,28 +3,17 @@
  * Alder Lake: cores 0 and 1 are P-cores and the rest E-cores, each kind with
  * its own counters, top-down events and width.
  */
-#include "intel.h"
+#include "hybrid.h"
 
 #define NAME		"12th Gen Intel(R) Core(TM) i7-12700"
 #define MHZ		2100
 #define ENERGY_SHIFT	14
-#define MCHBAR		0xfedc0000
 /* The firmware needs QEMU's own bridge at 0.0. The driver goes by the id. */
 #define HOST_BRIDGE	PCI_AT(4, 0)
 
 /* Slots are in units of an E-core's width, and a P-core has more of them. */
 #define WIDTH		5
 #define P_CORE_WIDTH	6.0
-
-static bool is_p_core(const struct unit *cpu)
-{
-	return cpu->parent->index < 2;
-}
-
-static bool is_e_core(const struct unit *cpu)
-{
-	return !is_p_core(cpu);
-}
 
 static double rate_factor(const struct unit *unit, enum rig_quantity id)
 {
@@ -34,16 +23,9 @@ static double rate_factor(const struct unit *unit, enum rig_quantity id)
 /* Leaf 0xa has the counters that both kinds have. */
 static const struct cpuid_patch cpuid[] = {
 	INTEL_CPUID(5, 6, 3),
-	{ 7, EDX, .set = BIT(15), .subleaf = 1 },
-	{ 0x1a, EAX, .set = 0x40000001, .present = is_p_core },
-	{ 0x1a, EAX, .set = 0x20000001, .present = is_e_core },
+	HYBRID_CPUID(1, 1),
 	{}
 };
-
-#define LINES(controller, offset, quantity)				\
-	{ REG_COUNTER, RIG_DIE, MCHBAR + 0x10000 * (controller) + (offset),\
-	  { { RIG_##quantity, 1.0 / 64, (controller) + 1 } }, 64,	\
-	  .space = SPACE_MMIO, .size = 8 }
 
 static const struct register_spec registers[] = {
 	INTEL_REGISTERS(MHZ, ENERGY_SHIFT),
@@ -55,23 +37,12 @@ static const struct register_spec registers[] = {
 	ENERGY(DIE, 0x639, CORE_JOULES, ENERGY_SHIFT),
 	CONSTANT(0x619, 0),		/* this board does not meter DRAM */
 	CONSTANT(0x396, 2),		/* CBos, which are not modelled */
-
-	{ REG_CONSTANT, RIG_DIE, HOST_BRIDGE + 0x48, .space = SPACE_PCI_ROOT,
-	  .value = MCHBAR | 1 },
-	LINES(0, 0xd858, READ_BYTES),
-	LINES(0, 0xd8a0, WRITE_BYTES),
-	LINES(1, 0xd858, READ_BYTES),
-	LINES(1, 0xd8a0, WRITE_BYTES),
+	MEMORY_REGISTERS(HOST_BRIDGE),
 	{}
 };
 
 static const struct pci_function pci[] = {
 	{ HOST_BRIDGE, 0x4668, .space = SPACE_PCI_ROOT },
-	{}
-};
-
-static const struct range mmio[] = {
-	{ MCHBAR, MCHBAR + 0x1ffff },
 	{}
 };
 

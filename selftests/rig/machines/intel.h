@@ -18,15 +18,19 @@
 	{ REG_COUNTER, RIG_##scope, address,			\
 	  { { RIG_##quantity, 1 << (shift) } }, 32, 976562 }
 
-/* Sensors, turbo, APERF and MPERF, an invariant TSC, and leaf 0xa's PMU */
-#define INTEL_CPUID(version, general, fixed)				\
-	{ 6, EAX, .set = BIT(0) | BIT(1) | BIT(6) },			\
-	{ 6, ECX, .set = BIT(0) },					\
+/* Leaf 0xa's PMU, and an invariant TSC */
+#define INTEL_PMU_CPUID(version, general, fixed)			\
 	{ 0xa, EAX, .set = 0x07300000 | (general) << 8 | (version) },	\
 	{ 0xa, ECX, .set = (version) < 5 ? 0 : BIT(fixed) - 1,		\
 	  .clear = ~0U },						\
 	{ 0xa, EDX, .set = 0x0600 | (fixed) },				\
 	{ 0x80000007, EDX, .set = BIT(8) }
+
+/* Those, and sensors, turbo, APERF and MPERF */
+#define INTEL_CPUID(...)				\
+	{ 6, EAX, .set = BIT(0) | BIT(1) | BIT(6) },	\
+	{ 6, ECX, .set = BIT(0) },			\
+	INTEL_PMU_CPUID(__VA_ARGS__)
 
 /* What every part from Sandy Bridge on has. */
 #define INTEL_REGISTERS(mhz, energy_shift)			\

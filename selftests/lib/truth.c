@@ -188,6 +188,22 @@ static double extreme(double (*pick)(double, double), const char *metric,
 	return value;
 }
 
+/*
+ * A sensor gives whole degrees below TjMax, but throttling starts earlier by the
+ * TCC offset. The model knows only the present offset.
+ */
+static double sensor_headroom(const char *instance, enum rig_quantity sensor,
+			      int64_t time)
+{
+	struct rig_request offset = {
+		.op = RIG_OP_TCC_OFFSET,
+		.unit = rig_unit(instance),
+	};
+
+	rig_call(&offset);
+	return fmax(round(rig_rate(instance, sensor, time)) - offset.value, 0);
+}
+
 static double hottest_die(int socket, int64_t time)
 {
 	double least = NAN;
@@ -197,11 +213,11 @@ static double hottest_die(int socket, int64_t time)
 		snprintf(die, sizeof(die), "socket%d_die%d", socket, id);
 		if (!rig_units(die, RIG_PKG_HEADROOM))
 			return least;
-		least = fmin(least, rig_rate(die, RIG_PKG_HEADROOM, time));
+		least = fmin(least, sensor_headroom(die, RIG_PKG_HEADROOM, time));
 	}
 }
 
-/* The sensors give whole degrees, as of the window's end. */
+/* As of the window's end */
 static double headroom(const struct window *window)
 {
 	struct rig_unit unit = rig_unit(window->instance);
@@ -210,10 +226,10 @@ static double headroom(const struct window *window)
 	if (unit.scope == RIG_TOTAL)
 		return extreme(fmin, "thermal_headroom_celsius", window);
 	if (unit.scope == RIG_SOCKET)
-		return round(hottest_die(unit.socket, window->end));
-	return round(rig_rate(window->instance,
-			      core ? RIG_CORE_HEADROOM : RIG_PKG_HEADROOM,
-			      window->end));
+		return hottest_die(unit.socket, window->end);
+	return sensor_headroom(window->instance,
+			       core ? RIG_CORE_HEADROOM : RIG_PKG_HEADROOM,
+			       window->end);
 }
 
 static double smis(const struct window *window)

@@ -53,6 +53,7 @@ enum rig_op {
 	RIG_OP_LATENCY,		/* time, arg: bus, address */
 	RIG_OP_WRITE,		/* arg: stream, buffer, size */
 	RIG_OP_PLAY,		/* time: of a trace's first sample */
+	RIG_OP_TCC_OFFSET,	/* unit: a die, or within one -> value */
 	RIG_OP_FAULT = 0x100,	/* this and up: for a struct extension */
 };
 

@@ -54,6 +54,7 @@ enum register_kind {
 	REG_COUNTER,		/* free-running, starts near its wrap */
 	REG_THERMAL,		/* valid bit and headroom, as in 0x19c */
 	REG_TSC,
+	REG_TEMPERATURE_TARGET,	/* only its TCC offset can be written */
 };
 
 struct register_spec {
@@ -66,7 +67,7 @@ struct register_spec {
 	enum space space;
 	unsigned int size;	/* bytes in PCI and MMIO; 4 unless given */
 	uint64_t value;
-	uint64_t (*value_for)(const struct unit *unit);
+	uint64_t (*value_for)(const struct unit *unit);	/* further bits */
 	bool (*present)(const struct unit *unit);
 };
 
@@ -147,6 +148,9 @@ struct machine {
 	/* For each die. Unless given, there is a slice for each core id. */
 	unsigned int channels, links, slices;
 	unsigned int cores_per_slice;	/* AMD: cores belong to a slice */
+
+	/* How wide "-o tcc_offset=N" may be; 0 if the part has no such offset. */
+	unsigned int tcc_offset_bits;
 
 	const struct cpuid_patch *cpuid;
 	const struct register_spec *registers;

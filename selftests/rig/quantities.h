@@ -26,7 +26,7 @@ QUANTITY(RECOVERY,		CPU, BAD_SPECULATION,	0.2, 0.5)
 
 /*
  * Residencies are in ticks; a machine never enters a state that it has no
- * register for. A headroom is a level: its rate is degrees.
+ * register for. A headroom is a level: its rate is degrees below TjMax.
  */
 QUANTITY(CORE_C1,		CORE, PER_TICK,		0.03, 0.08)
 QUANTITY(CORE_C3,		CORE, PER_TICK,		0.03, 0.08)

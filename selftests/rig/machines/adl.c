@@ -87,6 +87,7 @@ const struct machine machine = {
 	       NAME,
 	.smp = "4,cores=4,threads=1",
 	.mhz = MHZ,
+	.tcc_offset_bits = 6,
 	.channels = 2,
 	.cpuid = cpuid,
 	.registers = registers,

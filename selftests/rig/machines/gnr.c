@@ -43,6 +43,7 @@ const struct machine machine = {
 	.smp = "4,sockets=2,cores=2,threads=1",
 	.nodes = NODES(0) NODES(1),
 	.mhz = MHZ,
+	.tcc_offset_bits = 6,
 	.channels = 4,
 	.registers = registers,
 	.pci = pci,

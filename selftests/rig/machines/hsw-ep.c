@@ -126,6 +126,7 @@ const struct machine machine = {
 	.smp = "4,sockets=2,cores=2,threads=1",
 	.cmdline = "pci=lastbus=255",
 	.mhz = MHZ,
+	.tcc_offset_bits = 4,
 	.channels = 6,
 	.links = 2,
 	.cpuid = cpuid,

@@ -168,6 +168,7 @@ const struct machine machine = {
 	.smp = "2,sockets=2,cores=1,threads=1",
 	.cmdline = "pci=lastbus=255",
 	.mhz = MHZ,
+	.tcc_offset_bits = 6,
 	.channels = 12,
 	.links = 3,
 	.slices = CHAS,

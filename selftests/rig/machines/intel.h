@@ -32,6 +32,12 @@
 	{ 6, ECX, .set = BIT(0) },			\
 	INTEL_PMU_CPUID(__VA_ARGS__)
 
+/* A bit of the platform info says whether there is a TCC offset. */
+static inline uint64_t tcc_offset_flag(const struct unit *die)
+{
+	return machine.tcc_offset_bits ? BIT(30) : 0;
+}
+
 /* What every part from Sandy Bridge on has. */
 #define INTEL_REGISTERS(mhz, energy_shift)			\
 	{ REG_TSC, RIG_CPU, 0x10 },				\
@@ -45,8 +51,9 @@
 	THERMAL(DIE, 0x1b1, PKG_HEADROOM),			\
 	ENERGY(DIE, 0x611, PKG_JOULES, energy_shift),		\
 	/* Platform info, TjMax, turbo ratios and RAPL's units */\
-	CONSTANT(0xce, 12ULL << 40 | (mhz) / 100 << 8),		\
-	CONSTANT(0x1a2, 100 << 16),				\
+	{ REG_CONSTANT, RIG_DIE, 0xce, .value_for = tcc_offset_flag,\
+	  .value = 12ULL << 40 | (mhz) / 100 << 8 },		\
+	{ REG_TEMPERATURE_TARGET, RIG_DIE, 0x1a2, .value = 100 << 16 },\
 	CONSTANT(0x1ad, 0x2222222222222222),			\
 	CONSTANT(0x606, 0xa0003 | (energy_shift) << 8)
 

@@ -124,6 +124,7 @@ const struct machine machine = {
 	.smp = "4,sockets=2,cores=1,threads=2",
 	.cmdline = "pci=lastbus=255",
 	.mhz = MHZ,
+	.tcc_offset_bits = 4,
 	.channels = 6,
 	.links = 3,
 	.slices = CHAS,

@@ -94,6 +94,7 @@ const struct machine machine = {
 	.cpu = "SandyBridge,model=94,stepping=3,-hypervisor,model-id=" NAME,
 	.smp = "2,cores=2,threads=1",
 	.mhz = MHZ,
+	.tcc_offset_bits = 6,
 	.channels = 1,
 	.cpuid = cpuid,
 	.registers = registers,

@@ -39,6 +39,7 @@ const struct machine machine = {
 	.cpu = "SandyBridge,model=143,stepping=8,-hypervisor,model-id=" NAME,
 	.smp = "4,sockets=2,cores=2,threads=1",
 	.mhz = MHZ,
+	.tcc_offset_bits = 6,
 	.channels = 8,
 	.slices = CHAS,
 	.registers = registers,

@@ -4,6 +4,7 @@
 #include "model.h"
 
 #define THERMAL_VALID	BIT(31)
+#define TCC_SHIFT	24
 #define FIRST_WRAP_NS	(8 * NSEC_PER_SEC)
 
 struct plain {
@@ -44,12 +45,20 @@ static uint64_t plain_read(struct reg *reg)
 	}
 }
 
+static void set_tcc_offset(struct plain *target, uint64_t offset)
+{
+	offset &= BIT(machine.tcc_offset_bits) - 1;
+	target->value = target->spec->value | offset << TCC_SHIFT;
+}
+
 static bool plain_write(struct reg *reg, uint64_t value)
 {
 	struct plain *plain = reg->owner;
 
 	if (plain->spec->kind == REG_STORAGE)
 		plain->value = value;
+	if (plain->spec->kind == REG_TEMPERATURE_TARGET)
+		set_tcc_offset(plain, value >> TCC_SHIFT);
 	return plain->spec->kind != REG_CONSTANT &&
 	       plain->spec->kind != REG_COUNTER;
 }
@@ -92,8 +101,31 @@ void registers_reset(bool power_on)
 	for (struct plain *plain = plains; plain; plain = plain->next) {
 		const struct register_spec *spec = plain->spec;
 
-		plain->value = spec->value_for ? spec->value_for(plain->unit) :
-						 spec->value;
+		plain->value = spec->value;
+		if (spec->value_for)
+			plain->value |= spec->value_for(plain->unit);
+		if (spec->kind == REG_TEMPERATURE_TARGET)
+			set_tcc_offset(plain, option("tcc_offset", 0));
 	}
 	registers_wrap_in(power_on ? FIRST_WRAP_NS : 0);
 }
+
+static bool tell_tcc_offset(struct rig_request *request)
+{
+	const struct unit *unit = unit_find(&request->unit);
+
+	if (request->op != RIG_OP_TCC_OFFSET)
+		return false;
+	request->value = 0;
+	for (struct plain *plain = plains; plain; plain = plain->next)
+		if (plain->spec->kind == REG_TEMPERATURE_TARGET &&
+		    unit_holds(plain->unit, unit))
+			request->value = (double)(plain->value >> TCC_SHIFT);
+	return true;
+}
+
+static const struct extension tcc = {
+	.request = tell_tcc_offset,
+};
+
+EXTENSION(tcc)

@@ -26,8 +26,9 @@ holds() {
 	if "$@" >output 2>&1; then
 		echo "ok 1 $name"
 	else
-		sed 's/^/# /' output
+		awk '{ print "# " $0 }' output
 		echo "not ok 1 $name"
+		status=1
 	fi
 	echo 1..1
 }
@@ -47,7 +48,15 @@ core_rows() {
 		cpu c0_percent 100*msr/mperf/ over msr/tsc/
 		cpu l2_misses_per_sec $1
 		cpu l3_misses_per_sec $2
-		socket package_watts power/energy-pkg/
+	EOF
+}
+
+load_rows() {
+	cat <<-EOF
+		cpu l2_hit_percent 100*r02d1 over r02d1 r10d1
+		cpu l3_hit_percent 100*r04d1 over r04d1 r20d1
+		cpu l2_mpki 1000*r10d1 over instructions
+		cpu l3_mpki 1000*r20d1 over instructions
 	EOF
 }
 
@@ -59,7 +68,8 @@ memory_rows() {
 	EOF
 }
 
-server_memory_rows() {
+server_rows() {
+	echo socket package_watts power/energy-pkg/
 	memory_rows "$1" uncore_imc_#/cas_count_read/ uncore_imc_#/cas_count_write/
 	echo socket dram_watts power/energy-ram/
 }
@@ -86,13 +96,20 @@ ring_rows() {
 	EOF
 }
 
+# queue_rows QUEUE OCCUPANCY INSERTS CLOCKS [CONFIG1]
+queue_rows() {
+	cat <<-EOF
+		slice l3_$1_inserts_per_sec $(on "$3" "$5")
+		slice l3_$1_latency_clocks $(on "$2" "$5") over $(on "$3" "$5")
+		slice l3_$1_depth $(on "$2" "$5") over $(on "$4")
+	EOF
+}
+
 # queue PROFILE QUEUE OCCUPANCY INSERTS [CONFIG1]
 queue() {
 	truthful "l3:$1"
 	like_perf "l3:$1" <<-EOF
-		slice l3_$2_inserts_per_sec $(on "$4" "$5")
-		slice l3_$2_latency_clocks $(on "$3" "$5") over $(on "$4" "$5")
-		slice l3_$2_depth $(on "$3" "$5") over $(on 0)
+		$(queue_rows "$2" "$3" "$4" 0 "$5")
 		slice l3_$2_busy_percent 100*$(on 0x100001f) over $(on 0)
 	EOF
 }
@@ -128,6 +145,17 @@ mesh_profiles() {
 	truthful l3:ingress
 }
 
+# lookup_profiles LOOKUPS MISSES: where a slice counts both at once
+lookup_profiles() {
+	lookups=$(on "$1") misses=$(on "$2")
+	truthful l3:hits,l3:misses -x '*_ring_*'
+	like_perf l3:hits,l3:misses <<-EOF
+		slice l3_hits_bytes_per_sec 64*$lookups -64*$misses
+		slice l3_misses_bytes_per_sec 64*$misses
+		slice l3_lookup_hit_percent 100*$lookups -100*$misses over $lookups
+	EOF
+}
+
 # Whether a comparison with the wrong event fails, and for that reason.
 wrong_event_fails() {
 	! echo cpu l3_misses_per_sec r4f2e | versus-perf core >wrong &&
@@ -151,6 +179,7 @@ skl() {
 	like_perf core,socket <<-EOF
 		$(core_rows r10d1 r20d1)
 		$(memory_rows channel uncore_imc/data_reads/ uncore_imc/data_writes/)
+		socket package_watts power/energy-pkg/
 		socket dram_watts power/energy-ram/
 		socket core_watts power/energy-cores/
 	EOF
@@ -169,7 +198,7 @@ hsw_ep() {
 		-x 'core_[jw]*,pkg_c[89]*,pkg_c10*'
 	like_perf core,socket,link <<-EOF
 		$(core_rows cache-references cache-misses)
-		$(server_memory_rows channel)
+		$(server_rows channel)
 		link link_out_bytes_per_sec 8*uncore_qpi_#/event=0,umask=2/
 	EOF
 	truthful cache
@@ -188,17 +217,14 @@ skl_sp() {
 	truthful core,socket,link -x "$c6_only"
 	like_perf core,socket,link <<-EOF
 		$(core_rows r10d1 r20d1)
-		$(server_memory_rows channel)
+		$(server_rows channel)
 		$(upi_rows link)
 	EOF
 
 	watchdog_off
 	truthful cache
 	like_perf cache <<-EOF
-		cpu l2_hit_percent 100*r02d1 over r02d1 r10d1
-		cpu l3_hit_percent 100*r04d1 over r04d1 r20d1
-		cpu l2_mpki 1000*r10d1 over instructions
-		cpu l3_mpki 1000*r20d1 over instructions
+		$(load_rows)
 	EOF
 	# A thread is given half of its core's slots, whatever it used.
 	truthful topdown -e 'cpu*/*' -u 'cpu*/*'
@@ -231,7 +257,7 @@ clx_ap() {
 		-a '*_die*/pkg_*,*_die*/thermal_*' -x "$c6_only"
 	like_perf core,socket,link <<-EOF
 		$(core_rows r10d1 r20d1)
-		$(server_memory_rows socket)
+		$(server_rows socket)
 		$(upi_rows socket)
 	EOF
 	truthful l3:read-latency
@@ -241,24 +267,99 @@ icl_sp() {
 	truthful core,socket,link -x "$c6_only"
 	like_perf core,socket,link <<-EOF
 		$(core_rows r10d1 r20d1)
-		$(server_memory_rows channel)
+		$(server_rows channel)
 		$(upi_rows link)
 	EOF
 	truthful cache
 	truthful topdown
 
 	box=uncore_cha
-	lookups=$(on 0x1bc10000ff34) misses=$(on 0x1bc100000134)
-	truthful l3:hits,l3:misses -x '*_ring_*'
-	like_perf l3:hits,l3:misses <<-EOF
-		slice l3_hits_bytes_per_sec 64*$lookups -64*$misses
-		slice l3_misses_bytes_per_sec 64*$misses
-		slice l3_lookup_hit_percent 100*$lookups -100*$misses over $lookups
-	EOF
+	lookup_profiles 0x1bc10000ff34 0x1bc100000134
 	mesh_profiles 0xeaa 0xeac
 	queue read-latency read 0xc817ff00000136 0xc817ff00000135
 	queue miss-latency miss 0xc817fe00000136 0xc817fe00000135
 	queue requests request 0xc001ff00000136 0xc001ff00000135
+}
+
+# cas_rows KIND EVENT...: by code, since the driver of Linux 6.1 has no names
+cas_rows() {
+	kind=$1 reads='' writes=''
+	shift
+	for event; do
+		reads="$reads 64*uncore_imc_#/event=$event,umask=0xcf/"
+		writes="$writes 64*uncore_imc_#/event=$event,umask=0xf0/"
+	done
+	echo "$kind mem_read_bytes_per_sec $reads"
+	echo "$kind mem_write_bytes_per_sec $writes"
+}
+
+# golden_cove OPTION...: the cache group, and top-down beside the core group
+golden_cove() {
+	truthful cache
+	like_perf cache <<-EOF
+		$(load_rows)
+	EOF
+	truthful core,topdown "$@"
+	like_perf topdown <<-EOF
+		cpu retiring_percent 100*r02c2 over r01a4
+		cpu backend_bound_percent 100*r02a4 over r01a4
+		cpu frontend_bound_percent 100*r019c -100*r10ad over r01a4
+	EOF
+}
+
+# rapids_queue PROFILE QUEUE MASK: these parts cannot count its busy clocks
+rapids_queue() {
+	truthful "l3:$1" -x '*_busy_percent'
+	like_perf "l3:$1" <<-EOF
+		$(queue_rows "$2" "${3}36" "${3}35" 1)
+	EOF
+}
+
+rapids_l3() {
+	box=uncore_cha
+	lookup_profiles 0x1fc10000ff34 0x1fc100000134
+	truthful l3:writebacks -x '*_ring_*'
+	like_perf l3:writebacks <<-EOF
+		slice l3_writeback_bytes_per_sec 64*$(on 0x137)
+	EOF
+	rapids_queue read-latency read 0xc817ff000001
+	rapids_queue miss-latency miss 0xc817fe000001
+	rapids_queue requests request 0xc001ff0000ff
+}
+
+# spr_defaults GROUP,... [ROWS]
+spr_defaults() {
+	truthful "$1" -x "$c6_only"
+	like_perf "$1" <<-EOF
+		$(core_rows r10d1 r20d1)
+		$(cas_rows channel 5)
+		socket package_watts power/energy-pkg/
+		socket dram_watts power/energy-ram/
+		$2
+	EOF
+}
+
+spr() {
+	spr_defaults core,socket,link "$(upi_rows link)"
+	golden_cove -x 'c[37]_percent'
+}
+
+# From Linux 6.11 on, the driver binds every link's PMU to the device of link 0.
+spr_one_link() {
+	spr_defaults core,socket
+}
+
+# The kernel has no power PMU for this part.
+gnr() {
+	holds "each socket has two nodes" test "$(cd /sys/devices/system/node &&
+		cat node*/cpu*/topology/physical_package_id | xargs)" = '0 0 1 1'
+	truthful core,socket,link -x "$c6_only"
+	like_perf core,socket,link <<-EOF
+		$(core_rows r10d1 r20d1)
+		$(cas_rows channel 5 6)
+		$(upi_rows link)
+	EOF
+	golden_cove -x 'c[37]_percent'
 }
 
 # both SCALE CONFIG [CONFIG]: an event of the P-cores, and one of the E-cores
@@ -266,17 +367,24 @@ both() {
 	echo "$1*cpu_core/config=$2/ $1*cpu_atom/config=${3:-$2}/"
 }
 
-adl() {
-	truthful core,socket -x 'c3_percent,dram_*,pkg_c[79]*'
-	like_perf core,socket <<-EOF
+# hybrid_rows E_CORE_L2_MISSES
+hybrid_rows() {
+	cat <<-EOF
 		cpu instructions_per_sec $(both 1 0xc0)
 		cpu ipc $(both 1 0xc0) over msr/aperf/
-		cpu l2_misses_per_sec $(both 1 0x10d1)
+		cpu l2_misses_per_sec $(both 1 0x10d1 "$1")
 		cpu l3_misses_per_sec $(both 1 0x412e)
 		socket package_watts power/energy-pkg/
 		socket core_watts power/energy-cores/
 		$(memory_rows channel uncore_imc_free_running_#/data_read/ \
 			uncore_imc_free_running_#/data_write/)
+	EOF
+}
+
+adl() {
+	truthful core,socket -x 'c3_percent,dram_*,pkg_c[79]*'
+	like_perf core,socket <<-EOF
+		$(hybrid_rows 0x10d1)
 	EOF
 	truthful cache
 	like_perf cache <<-EOF
@@ -298,13 +406,41 @@ adl() {
 	hybrid || status=1
 }
 
-# Whether "pcmdump check" gives the unknown model as the reason for each of these.
+lnl() {
+	truthful core,socket -x 'c3_percent,pkg_c[789]*'
+	like_perf core,socket <<-EOF
+		$(hybrid_rows 0x80d1)
+		socket dram_watts power/energy-ram/
+	EOF
+	# The E-cores have no L3, and the truth of a sum would include them.
+	sums='socket0/l3_hit_percent,total/l3_hit_percent'
+	truthful cache -x 'cpu[23]/l3_hit_percent,*_core[23]/l3_hit_percent' \
+		-p "$sums" -u "$sums"
+	like_perf cache <<-EOF
+		cpu l2_hit_percent $(both 100 0x2d1) \
+			over $(both 1 0x2d1) $(both 1 0x10d1 0x80d1)
+		socket l3_hit_percent 100*cpu_core/config=0x4f2e/ \
+			-100*cpu_core/config=0x412e/ over cpu_core/config=0x4f2e/
+		cpu l2_mpki $(both 1000 0x10d1 0x80d1) over $(both 1 0xc0)
+		cpu l3_mpki $(both 1000 0x412e) over $(both 1 0xc0)
+	EOF
+	truthful topdown
+	slots='cpu_core/config=0x1a4/ 8*cpu_atom/config=0x3c/'
+	like_perf topdown <<-EOF
+		cpu retiring_percent $(both 100 0x2c2) over $slots
+		cpu backend_bound_percent $(both 100 0x2a4) over $slots
+		cpu frontend_bound_percent $(both 100 0x19c) over $slots
+	EOF
+}
+
+# left_out REASON METRIC|GROUP...: whether "pcmdump check" gives it for each
 left_out() {
+	reason=$1
+	shift
 	pcmdump check | tr -s ' \n' ' ' >reasons
 	cat reasons
 	for each; do
-		grep -qE " $each(,[^:]*| no)?: pcm does not know this CPU" \
-			reasons || return
+		grep -qE " $each(,[^:]*| no)?: $reason" reasons || return
 	done
 }
 
@@ -315,10 +451,32 @@ intel_unknown() {
 		cpu ipc instructions over cycles
 		cpu c0_percent 100*msr/mperf/ over msr/tsc/
 	EOF
-	holds "what is left out has a reason" left_out l2_misses l3_misses smi \
+	holds "what is left out has a reason" left_out \
+		'pcm does not know this CPU' l2_misses l3_misses smi \
 		c1_percent c3_percent c6_percent c7_percent socket link cache \
 		topdown l3:hits l3:misses l3:writebacks l3:bounces l3:ingress \
 		l3:read-latency l3:miss-latency l3:requests
+}
+
+cloud() {
+	hidden='smi,c[1367]_percent,thermal_*'
+	truthful core,socket,link -x "$hidden,mem_*,*_joules,*_watts,pkg_*,link_*"
+	like_perf core <<-EOF
+		cpu instructions_per_sec instructions
+		cpu cycles_per_sec cycles
+		cpu c0_percent 100*ref-cycles over msr/tsc/
+		cpu l2_misses_per_sec r10d1
+		cpu l3_misses_per_sec r20d1
+	EOF
+	holds "what the hypervisor hides is put down to it" left_out \
+		'the hypervisor does not pass' smi c1_percent c6_percent \
+		thermal_headroom_celsius mem_bytes package_watts dram_watts \
+		pkg_c0_percent pkg_c6_percent link l3_hits_bytes_per_sec \
+		l3:read-latency
+	holds "what the host lacks too is not" left_out \
+		'this CPU model has no such counter' c3_percent core_watts \
+		pkg_c7_percent
+	golden_cove -x "$hidden"
 }
 
 "$(echo "$1" | tr - _)" || status=1

@@ -122,6 +122,7 @@ struct pci_function {
 	uint16_t device_id;
 	uint16_t vendor_id;	/* Intel unless given */
 	enum space space;	/* SPACE_PCI unless given */
+	bool express;		/* or the kernel knows of only 256 bytes */
 };
 
 enum { EAX, EBX, ECX, EDX };

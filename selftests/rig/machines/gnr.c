@@ -17,13 +17,6 @@ static const struct register_spec registers[] = {
 	{}
 };
 
-/* The driver goes by the table and not by these ids. */
-static const struct pci_function pci[] = {
-	{ PCI_AT(0, 0), 0x3250 },
-	RAPIDS_FUNCTIONS(0x3241),
-	{}
-};
-
 /* The halves are unequal, so that twice either is wrong. */
 static const struct event imc_events[] = {
 	{ 0x0101, { { RIG_CHANNEL_CLOCKS, 1 } } },
@@ -46,5 +39,4 @@ const struct machine machine = {
 	.tcc_offset_bits = 6,
 	.channels = 4,
 	.registers = registers,
-	.pci = pci,
 };

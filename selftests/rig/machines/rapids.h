@@ -6,6 +6,7 @@
 #include "model/model.h"
 #include "xeon.h"
 
+#define UBOX		PCI_AT(0, 0)
 #define DISCOVERY	PCI_AT(0, 1)
 #define MMIO_BASE	0xd0000000
 #define MMIO_PER_NODE	BIT(23)
@@ -27,17 +28,20 @@ static const struct cpuid_patch cpuid[] = {
 	ENERGY(DIE, 0x619, DRAM_JOULES, 14),	\
 	CONSTANT(0x639, 0)
 
-#define RAPIDS_FUNCTIONS(link_id)	\
-	{ DISCOVERY, 0x09a7 },		\
-	LINK_FUNCTIONS(1, link_id),	\
-	LINK_FUNCTIONS(2, link_id),	\
-	LINK_FUNCTIONS(3, link_id)
-
 /* A scan looks at a device's other functions only if it has function 0. */
-#define LINK_FUNCTIONS(device, id) \
-	{ PCI_AT(device, 0), (id) - 1 }, { PCI_AT(device, 1), id }
+#define LINK_FUNCTIONS(device)		\
+	{ PCI_AT(device, 0), 0x3240 },	\
+	{ PCI_AT(device, 1), 0x3241, .express = true }
 
-#define LINKS	3
+/* Sapphire Rapids' ids. Of these, the later driver knows only the table's. */
+static const struct pci_function pci[] = {
+	{ UBOX, 0x3250 },
+	{ DISCOVERY, 0x09a7, .express = true },
+	LINK_FUNCTIONS(1),
+	LINK_FUNCTIONS(2),
+	LINK_FUNCTIONS(3),
+	{}
+};
 
 static const struct range mmio[] = {
 	{ MMIO_BASE, CHANNEL(MAX_BOXES) - 1 },
@@ -155,9 +159,10 @@ static void add_discovery_table(void)
 
 #define RAPIDS_MACHINE			\
 	.cmdline = "pci=lastbus=255",	\
-	.links = LINKS,			\
+	.links = 3,			\
 	.cpuid = cpuid,			\
 	.boxes = boxes,			\
+	.pci = pci,			\
 	.mmio = mmio,			\
 	.mmio_stride = MMIO_PER_NODE,	\
 	.setup = add_discovery_table

@@ -8,18 +8,11 @@
 #define NAME	"Intel(R) Xeon(R) Gold 6430"
 #define MHZ	2100
 #define CHAS	2
-#define UBOX	PCI_AT(0, 0)
 
 static const struct register_spec registers[] = {
 	RAPIDS_REGISTERS(MHZ),
 	CONSTANT(0x2ffe, CHAS),
 	NODE_REGISTERS(UBOX + 0xc0, UBOX + 0xd4),
-	{}
-};
-
-static const struct pci_function pci[] = {
-	{ UBOX, 0x3250 },
-	RAPIDS_FUNCTIONS(0x3241),
 	{}
 };
 
@@ -43,5 +36,4 @@ const struct machine machine = {
 	.channels = 8,
 	.slices = CHAS,
 	.registers = registers,
-	.pci = pci,
 };

@@ -7,6 +7,9 @@
 #define PCI_VENDOR_INTEL	0x8086
 #define PCI_CLASS_PERIPHERAL	0x08800000
 #define PCI_MULTIFUNCTION	0x00800000
+#define PCI_HAS_CAPABILITIES	0x00100000
+#define PCI_EXPRESS_OFFSET	0x40
+#define PCI_EXPRESS_ENDPOINT	0x00920010	/* in the root complex */
 
 /*
  * The MSRs of monitoring hardware, which fault unless the machine has them.
@@ -123,6 +126,14 @@ static void add_function(const struct pci_function *function,
 	bus_map(reg, die, space, function->address + 0x8);
 	reg.index = PCI_MULTIFUNCTION;
 	bus_map(reg, die, space, function->address + 0xc);
+	if (!function->express)
+		return;
+	reg.index = PCI_HAS_CAPABILITIES;
+	bus_map(reg, die, space, function->address + 0x4);
+	reg.index = PCI_EXPRESS_OFFSET;
+	bus_map(reg, die, space, function->address + 0x34);
+	reg.index = PCI_EXPRESS_ENDPOINT;
+	bus_map(reg, die, space, function->address + PCI_EXPRESS_OFFSET);
 }
 
 void bus_build(void)

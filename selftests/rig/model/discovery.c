@@ -15,14 +15,10 @@ static const uint64_t access_types[] = {
 	[SPACE_PCI] = 2ULL << 62,
 };
 
-/* The kernel looks for extended capabilities only on a PCIe device. */
 static const struct {
 	unsigned int offset;
 	uint32_t value;
-} capabilities[] = {
-	{ 0x04, 0x00100002 },	/* has capabilities; decodes memory */
-	{ 0x34, 0x40 },		/* the first of them */
-	{ 0x40, 0x00920010 },	/* PCIe endpoint in the root complex */
+} capability[] = {
 	{ 0x100, 0x00010023 },	/* vendor-specific, and the last */
 	{ 0x104, 0x01018086 },	/* Intel's, 16 bytes long */
 	{ 0x108, 1 },		/* describes performance monitors */
@@ -89,10 +85,10 @@ void discovery_add(const struct discovered *list, uint64_t function,
 		   uint64_t table)
 {
 	for (struct unit **die = units[RIG_DIE]; *die; die++) {
-		for (unsigned int i = 0; i < G_N_ELEMENTS(capabilities); i++)
+		for (unsigned int i = 0; i < G_N_ELEMENTS(capability); i++)
 			map_constant(*die, SPACE_PCI,
-				     function + capabilities[i].offset,
-				     capabilities[i].value);
+				     function + capability[i].offset,
+				     capability[i].value);
 		/* The PCI core cannot size this BAR, and so never moves it. */
 		map_constant(*die, SPACE_PCI, function + PCI_BAR0,
 			     bus_locate(*die, SPACE_MMIO, table));

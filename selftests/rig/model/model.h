@@ -88,7 +88,7 @@ void boxes_add(const struct box_spec *spec);
 void boxes_reset(bool power_on);
 void boxes_update(bool all);
 
-/* discovery.c; @function is a PCI_AT(), and @table an address in MMIO. */
+/* discovery.c; @function is the PCI_AT() of a PCIe function; @table is in MMIO. */
 struct discovered {
 	const struct box_spec *box;	/* NULL ends a list */
 	unsigned int type;

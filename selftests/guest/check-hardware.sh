@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Usage: check-hardware.sh snb-ep|zen2
+# Usage: check-hardware.sh snb-ep|zen2|gnr
 # What "make check-hardware" runs, as an owner of that machine would see it.
 # shellcheck disable=SC2317 # tap_test calls the functions
 
@@ -65,16 +65,26 @@ agrees_on_zen2() {
 	agrees perf mem_bytes
 }
 
-# A pcmdump whose cycles are a tenth too high, and its frequency too low
+agrees_on_gnr() {
+	runs 0
+	agrees perf instructions cycles mem_read_bytes mem_write_bytes
+	agrees turbostat ipc c0_percent freq_mhz
+	agrees "the load" instructions mem_bytes
+	is "$(grep 'in separate runs' out | cut -d' ' -f1 | xargs)" \
+		"mem_read_bytes mem_write_bytes"
+}
+
+# falsify HIGH LOW: a pcmdump with one metric a tenth too high, and one too low
 falsify() {
 	mkdir -p /run/false
+	export HIGH="$1" LOW="$2"
 	cat >/run/false/pcmdump <<-'EOF'
 		#!/bin/sh
 		/usr/bin/pcmdump "$@" || exit
 		until [ "$1" = -o ]; do [ $# -gt 1 ] && shift || exit 0; done
 		awk -F, -v OFS=, '
 			NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
-			NR > 1 { $at["cycles"] *= 1.1; $at["freq_mhz"] *= 0.9 }
+			NR > 1 { $at[ENVIRON["HIGH"]] *= 1.1; $at[ENVIRON["LOW"]] *= 0.9 }
 			{ print }' "$2" >/run/false/csv
 		mv /run/false/csv "$2"
 	EOF
@@ -82,7 +92,7 @@ falsify() {
 }
 
 fails_on_wrong_numbers() {
-	falsify
+	falsify cycles freq_mhz
 	modprobe pcm groups=core
 	rigctl set-rate total write_bytes 1e4
 	runs 1 PATH="/run/false:$PATH"
@@ -91,6 +101,23 @@ fails_on_wrong_numbers() {
 	has out '^freq_mhz .* turbostat .* DIFFERS'
 	has out '^mem_write_bytes .* the load .* DIFFERS'
 	has out ' 3 differ$'
+}
+
+fails_on_wrong_memory() {
+	falsify mem_read_bytes mem_write_bytes
+	runs 1 PATH="/run/false:$PATH"
+	has out '^mem_read_bytes .* perf .* DIFFERS .*separate runs'
+	has out '^mem_write_bytes .* perf .* DIFFERS .*separate runs'
+	has out ' 2 differ$'
+}
+
+# The sysfs sampler holds the counters even when perf runs alone.
+tells_of_the_sampler() {
+	modprobe pcm
+	runs 0
+	modprobe -r pcm
+	lacks out '^mem_.* perf +[0-9]'
+	has out "^mem_read_bytes +perf says .*; stop pcm's sampler"
 }
 
 names_what_is_missing() {
@@ -119,6 +146,15 @@ snb-ep)
 zen2)
 	tap_test "pcm agrees with perf stat and turbostat" agrees_on_zen2
 	sed 's/^/# /' out
+	;;
+gnr)
+	# Separate runs agree only if the traffic is the same in each.
+	rigctl steady 1
+	LOAD_SECONDS=2
+	tap_test "pcm agrees with perf stat, on memory in a run apart" agrees_on_gnr
+	sed 's/^/# /' out
+	tap_test "wrong memory traffic fails the check" fails_on_wrong_memory
+	tap_test "a sampler that keeps perf out is named" tells_of_the_sampler
 	;;
 esac
 tap_end

@@ -75,13 +75,35 @@ choose_events() {
 	! grep -qx cpu_core "$work/machine" || echo cpu >>"$work/machine"
 	chosen=
 	grep '^[a-z]' "$here/perf-events" |
-		while read -r metric where scale events; do
+		while read -r metric where scale events apart; do
 			case $chosen in *" $metric "*) continue ;; esac
 			grep -qxE "$where" "$work/machine" || continue
-			perf stat -a -e "$events" true >/dev/null 2>&1 || continue
+			if [ "$events" != - ]; then
+				perf stat -a -e "$events" true >/dev/null 2>&1 ||
+					continue
+				echo "$metric $scale $events $apart"
+			fi
 			chosen="$chosen $metric "
-			echo "$metric $scale $events"
 		done
+}
+
+# perf_events [apart]: the chosen events of one run, as perf's -e takes them
+perf_events() {
+	awk -v run="${1:-}" 'BEGIN { printf "duration_time" }
+			     $4 == run { printf ",%s", $3 }' "$work/events"
+}
+
+# perf_apart: runs the load under perf alone, if some events need that.
+perf_apart() {
+	touch "$work/apart" "$work/load-apart"
+	grep -q ' apart$' "$work/events" || return 0
+	echo "Running the load for $seconds s under perf alone, since its" \
+		"memory events do not fit beside pcm's."
+	perf stat -a -x ';' -o "$work/apart" -e "$(perf_events apart)" -- \
+		"$load" "$seconds" "$busy_ms" >"$work/load-apart" \
+		2>"$work/error" && return
+	echo "That failed: $(tail -n 3 "$work/error")"
+	: >"$work/apart"
 }
 
 # beside PEER COMMAND...: the peer runs pcmdump, which runs the load.
@@ -108,12 +130,14 @@ trap 'exit 2' HUP INT PIPE TERM
 prepare
 pcmdump check | sed '/^core/,$d'
 choose_events >"$work/events"
-beside perf perf stat -a -x ';' -o "$work/perf" \
-	-e "duration_time$(awk '{ printf ",%s", $3 }' "$work/events")" --
+beside perf perf stat -a -x ';' -o "$work/perf" -e "$(perf_events)" --
+perf_apart
 beside turbostat turbostat --quiet --Summary --out "$work/turbostat"
 
 awk -f "$here/compare.awk" \
 	part=events "$work/events" part=load "$work/load-perf" \
+	part=load-apart "$work/load-apart" \
 	FS=, part=pcm peer=perf "$work/pcm-perf" \
 	peer=turbostat "$work/pcm-turbostat" \
-	FS=';' part=perf "$work/perf" FS=' ' part=turbostat "$work/turbostat"
+	FS=';' part=perf run=perf "$work/perf" run=apart "$work/apart" \
+	FS=' ' part=turbostat "$work/turbostat"

@@ -26,13 +26,22 @@ BEGIN {
 
 part == "events" {
 	scale[$1] = $2
+	if ($4 == "apart")
+		apart["perf", $1] = 1
 	for (i = split($3, word, ","); i; i--)
 		metric_of[bare(word[i])] = $1
 }
 
 part == "load" { least[$1] = $2 }
+part == "load-apart" { least_apart[$1] = $2 }
 
-(part == "pcm" && FNR == 1) || (part == "turbostat" && FNR == 2) {
+# On a CPU that it does not know, turbostat warns first.
+part == "turbostat" && $2 == "sec" {
+	their_seconds[part] = $1
+	heading_line = FNR + 1
+}
+
+(part == "pcm" && FNR == 1) || (part == "turbostat" && FNR == heading_line) {
 	for (i = 1; i <= NF; i++) {
 		heading[i] = $i
 		if (part == "pcm" && i > 4 && !($i in seen))
@@ -48,21 +57,20 @@ part == "pcm" && $2 == "total" {
 			ours[peer, heading[i]] = $i
 }
 
-part == "perf" && $3 == "duration_time" { their_seconds[part] = $1 / 1e9 }
+part == "perf" && $3 == "duration_time" { their_seconds[run] = $1 / 1e9 }
 
 # The fields are the count, its unit, the event, and the time and share it ran.
 part == "perf" && bare($3) in metric_of {
 	metric = metric_of[bare($3)]
 	theirs[part, metric] += $1 * ($2 == "MiB" ? 1048576 : scale[metric])
 	if ($1 !~ /^[0-9]/)
-		why[metric] = "perf says " $1
+		why[metric] = "perf says " $1 (run == "apart" ? \
+			      "; stop pcm's sampler and readers first" : "")
 	if ($5 < 100)
 		rotated[part, metric] = 1
 }
 
-part == "turbostat" && FNR == 1 { their_seconds[part] = $1 }
-
-part == "turbostat" && FNR == 3 {
+part == "turbostat" && heading_line && FNR == heading_line + 1 {
 	for (i = 1; i <= NF; i++)
 		if (heading[i] in metric_of)
 			theirs[part, metric_of[heading[i]]] = $i
@@ -96,7 +104,7 @@ function quantity(metric) {
 	return metric
 }
 
-function compare(peer, metric,	our, their, share, slack, stretch) {
+function compare(peer, metric,	our, their, share, slack, stretch, separate) {
 	if (!((peer, metric) in theirs) || metric in why)
 		return
 	if (!((peer, metric) in ours) || says(peer, metric, "partial")) {
@@ -106,16 +114,22 @@ function compare(peer, metric,	our, their, share, slack, stretch) {
 	}
 	our = ours[peer, metric]
 	their = theirs[peer, metric]
-	share = says(peer, metric, "estimated") || (peer, metric) in rotated ? \
-		ESTIMATE_TOLERANCE : TOLERANCE
+	separate = (peer, metric) in apart
+	share = says(peer, metric, "estimated") || (peer, metric) in rotated ||
+		separate ? ESTIMATE_TOLERANCE : TOLERANCE
+
+	# The load runs for a time, and may get further in one run than another.
+	if (separate)
+		their *= least[metric] / least_apart[metric]
 
 	# The peer also measures pcmdump as it starts and ends.
-	stretch = their_seconds[peer] / our_seconds[peer]
+	stretch = their_seconds[separate ? "apart" : peer] / our_seconds[peer]
 	share += abs(stretch - 1)
 	slack = metric ~ /_percent$/ ? POINTS : 0
 	verdict(metric, our, peer, their,
 		abs(our - their) <= their * share + slack,
-		sprintf("within %.1f %%", 100 * share))
+		sprintf("within %.1f %%%s", 100 * share,
+			separate ? ", in separate runs" : ""))
 	nr_by_peers++
 }
 
@@ -139,7 +153,9 @@ END {
 	print "\nNot compared:"
 	for (m = 1; m <= nr_metrics; m++) {
 		metric = metrics[m]
-		if (metric == quantity(metric) && !(metric in compared))
+		unmet = !(metric in compared) ||
+			(("perf", metric) in apart && metric in why)
+		if (metric == quantity(metric) && unmet)
 			printf "%-25s %s\n", metric, (metric in why ? why[metric] : \
 			       "neither tool gives it on this machine")
 	}

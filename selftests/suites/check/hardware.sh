@@ -1,16 +1,20 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
+# Usage: hardware.sh [MACHINE:KERNEL]...
 # "make check-hardware", on the rig.
 
 load=$PWD/.build/selftests/hardware/load
 make -s -C selftests "$load" || exit
 status=0
-for machine in snb-ep zen2; do
-	selftests/rig/run -m $machine -s 2,sockets=2,cores=1,threads=1 \
+[ $# -gt 0 ] || set -- snb-ep:6.1 zen2:6.1
+for guest; do
+	machine=${guest%:*}
+	selftests/rig/run -m "$machine" -k "${guest#*:}" \
+		-s 2,sockets=2,cores=1,threads=1 \
 		-w perf -w turbostat -w "$load" \
 		-f selftests/hardware:/tests/hardware \
 		-f selftests/lib/tap.sh:/tests/tap.sh \
 		-f selftests/pcmdump/lib.sh:/tests/lib.sh \
-		check-hardware.sh $machine || status=1
+		check-hardware.sh "$machine" || status=1
 done
 exit $status

@@ -362,6 +362,18 @@ gnr() {
 	golden_cove -x 'c[37]_percent'
 }
 
+# Should CPUID tell of the dies, each has its own table of boxes. No source says
+# whether the package's registers would then be per die, so they are not judged.
+gnr_dies() {
+	truthful socket,link -x 'core_[jw]*,pkg_c[3789]*,pkg_c10*' \
+		-u '*_joules,*_watts,pkg_*'
+	like_perf socket,link <<-EOF
+		$(cas_rows socket 5 6)
+		$(upi_rows socket)
+	EOF
+	truthful l3:read-latency -x '*_busy_percent'
+}
+
 # both SCALE CONFIG [CONFIG]: an event of the P-cores, and one of the E-cores
 both() {
 	echo "$1*cpu_core/config=$2/ $1*cpu_atom/config=${3:-$2}/"

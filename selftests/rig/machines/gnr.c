@@ -39,4 +39,5 @@ const struct machine machine = {
 	.tcc_offset_bits = 6,
 	.channels = 4,
 	.registers = registers,
+	.boxes = boxes,
 };

@@ -161,7 +161,6 @@ static void add_discovery_table(void)
 	.cmdline = "pci=lastbus=255",	\
 	.links = 3,			\
 	.cpuid = cpuid,			\
-	.boxes = boxes,			\
 	.pci = pci,			\
 	.mmio = mmio,			\
 	.mmio_stride = MMIO_PER_NODE,	\

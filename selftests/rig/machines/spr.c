@@ -36,4 +36,5 @@ const struct machine machine = {
 	.channels = 8,
 	.slices = CHAS,
 	.registers = registers,
+	.boxes = boxes,
 };

@@ -37,6 +37,7 @@ static const struct register_spec registers[] = {
 	ENERGY(DIE, 0x639, CORE_JOULES, ENERGY_SHIFT),
 	CONSTANT(0x619, 0),		/* this board does not meter DRAM */
 	CONSTANT(0x396, 2),		/* CBos, which are not modelled */
+	STORAGE(DIE, 0x2ff0),		/* the uncore's global control */
 	MEMORY_REGISTERS(HOST_BRIDGE),
 	{}
 };

@@ -44,6 +44,7 @@ enum rig_op {
 	RIG_OP_COUNT,		/* unit, quantity, time, arg[0]: end -> value */
 	RIG_OP_RATE,		/* unit, quantity, time -> value */
 	RIG_OP_UNITS,		/* unit, quantity -> value: how many have it */
+	RIG_OP_TCC_OFFSET,	/* unit: a die, or within one -> value */
 	RIG_OP_SET_RATE,	/* unit, quantity, time, value (< 0: seeded) */
 	RIG_OP_STEADY,		/* arg[0]: on or off */
 	RIG_OP_WRAP_IN,		/* time: from now */
@@ -53,7 +54,6 @@ enum rig_op {
 	RIG_OP_LATENCY,		/* time, arg: bus, address */
 	RIG_OP_WRITE,		/* arg: stream, buffer, size */
 	RIG_OP_PLAY,		/* time: of a trace's first sample */
-	RIG_OP_TCC_OFFSET,	/* unit: a die, or within one -> value */
 	RIG_OP_FAULT = 0x100,	/* this and up: for a struct extension */
 };
 

@@ -34,7 +34,7 @@ static const struct counter {
 	enum driver pmu;
 	const char *in_pmu;
 	const char *in_turbostat;
-} counters[PCM_NR_BUILTIN] = {
+} counters[PCM_NR_QUANTITIES] = {
 	CORE_STATE(3), CORE_STATE(6), CORE_STATE(7),
 	PACKAGE_STATE(2), PACKAGE_STATE(3), PACKAGE_STATE(6), PACKAGE_STATE(7),
 	PACKAGE_STATE(8), PACKAGE_STATE(9), PACKAGE_STATE(10),

@@ -46,7 +46,7 @@ TEST(intel_states_and_domains)
 	for_each_cpu(cpu) {
 		if (cpu.vendor != PCM_VENDOR_INTEL || cpu.stepping % 4)
 			continue;
-		for (int quantity = 0; quantity < PCM_NR_BUILTIN; quantity++) {
+		for (int quantity = 0; quantity < PCM_NR_QUANTITIES; quantity++) {
 			struct votes votes = poll_drivers(cpu.model, quantity);
 
 			if (votes.msr)

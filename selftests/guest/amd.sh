@@ -132,6 +132,12 @@ zen2() {
 	check rotation
 }
 
+hygon() {
+	check accuracy core,socket,cache,l3:hits,l3:misses,l3:miss-latency \
+		-i 1000 -a "$core_energy" -x "$no_core,$no_socket,mem_*,$no_slice" \
+		-x 'l3_miss_latency_ns,l3_miss_depth,l3_miss_busy_*'
+}
+
 # epyc MHZ WIDTH ABSENT <LINK-LINES: a server of Zen 4 or Zen 5
 epyc() {
 	links=$(cat)
@@ -188,6 +194,7 @@ k10) k10 ;;
 fam15h) fam15h ;;
 fam15h-nodes) fam15h_nodes ;;
 zen2) zen2 ;;
+hygon) hygon ;;
 zen4) if [ -d /sys/devices/amd_umc_0 ]; then zen4; else fabric ',link_in_*'; fi ;;
 zen5) if [ -d /sys/devices/amd_umc_0 ]; then zen5; else fabric ''; fi ;;
 *) exit 2 ;;

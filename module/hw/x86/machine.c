@@ -130,7 +130,8 @@ int pcm_machine_init(void)
 
 	if (cpu->x86_vendor == X86_VENDOR_INTEL)
 		pcm_vendor = PCM_VENDOR_INTEL;
-	else if (cpu->x86_vendor == X86_VENDOR_AMD)
+	else if (cpu->x86_vendor == X86_VENDOR_AMD ||
+		 cpu->x86_vendor == X86_VENDOR_HYGON)
 		pcm_vendor = PCM_VENDOR_AMD;
 	pcm_model = pcm_find_model(pcm_vendor, cpu->x86, cpu->x86_model,
 				   cpu->x86_stepping);

@@ -100,6 +100,8 @@ enum pcm_scope {
  * @terms: events
  * @max_per_us: more counts than this in a microsecond are a misreading; 0 for
  *	a limit that suits any event
+ * @phantoms: a bit for the N of each PMU that has no hardware behind it
+ * @nr_with_phantoms: those are phantoms only if the driver offers this many PMUs
  * @kind: channel, link or slice
  * @scope: &enum pcm_scope
  * @flags: PCM_BOX_*
@@ -110,6 +112,8 @@ struct pcm_box {
 	const char *stands_in_for;
 	const struct pcm_term *terms[PCM_MAX_LISTS];
 	u32 max_per_us;
+	u32 phantoms;
+	u8 nr_with_phantoms;
 	u8 kind;
 	u8 scope;
 	u8 flags;

@@ -39,6 +39,12 @@ static unsigned int nr_pmus(const struct pcm_box *box)
 	return count;
 }
 
+static bool is_phantom(const struct pcm_box *box, const struct pcm_pmu *pmu)
+{
+	return box->phantoms && nr_pmus(box) == box->nr_with_phantoms &&
+	       box->phantoms & BIT(pmu->number);
+}
+
 static bool is_in_use(const struct pcm_box *box)
 {
 	const struct pcm_pmu *pmu;
@@ -219,7 +225,7 @@ static int plan_row(struct pcm_plan *plan, const struct pcm_box *box)
 	}
 	pcm_for_each_pmu(pmu)
 		for (part = 0; part < nr_parts(box); part++)
-			if (!err && is_pmu_of(box, pmu))
+			if (!err && is_pmu_of(box, pmu) && !is_phantom(box, pmu))
 				err = plan_site(plan, pmu, box, part);
 	return err;
 }

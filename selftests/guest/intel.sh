@@ -263,13 +263,18 @@ clx_ap() {
 	truthful l3:read-latency
 }
 
+# The kernel offers a third channel of each controller, which does not exist.
 icl_sp() {
-	truthful core,socket,link -x "$c6_only"
+	truthful core,socket,link -x "$c6_only,*_channel[258]/*,*_channel11/*"
 	like_perf core,socket,link <<-EOF
 		$(core_rows r10d1 r20d1)
-		$(server_rows channel)
+		$(server_rows socket)
+		$(memory_rows channel9 uncore_imc_9/cas_count_read/ \
+			uncore_imc_9/cas_count_write/)
 		$(upi_rows link)
 	EOF
+	holds "channels that do not exist have no instance" no_instance \
+		'_channel([258]|11)' socket
 	truthful cache
 	truthful topdown
 

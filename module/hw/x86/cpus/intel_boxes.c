@@ -137,8 +137,10 @@ const struct pcm_box pcm_skx_boxes[] = {
 	{}
 };
 
+/* For Ice Lake-D's sake, the driver may offer a third channel of each controller. */
 const struct pcm_box pcm_icx_boxes[] = {
-	IMC(32, icx_memory),
+	{ BOX("uncore_imc", CHANNEL, icx_memory), PEAK(32, PCM_LINE_BYTES),
+	  .phantoms = BIT(2) | BIT(5) | BIT(8) | BIT(11), .nr_with_phantoms = 12 },
 	UPI(23, upi_in, upi_out),
 	CHA(pcm_icx_cha, pcm_cha_core_reads, pcm_cha_busy),
 	{}

@@ -46,11 +46,12 @@ struct pcm_rotation {
  * @read_ns: when it was last read
  * @mask: the bits of @raw that count
  * @safe_delta: a smaller delta needs no closer look; 0 until there is a baseline
- * @audit_ns: when its control register is next read back
+ * @audit_ns: when its control register, or a sensor's offset, is next read
  * @event: NULL for a register, or while it is not armed
  * @max_per_us: a faster change is a misreading
  * @method: &enum pcm_method
  * @lost: @event no longer counts for us, and waits to be replaced
+ * @sensor_offset: from pcm_sensor_offset()
  * @readback: for the checks of its control register
  * @spec: what it counts
  * @rotation: for PCM_READ_ROTATED
@@ -74,6 +75,7 @@ struct pcm_counter {
 	u32 max_per_us;
 	u8 method;
 	bool lost;
+	u8 sensor_offset;
 	struct pcm_readback readback;
 	struct pcm_spec spec;
 	struct pcm_rotation rotation;

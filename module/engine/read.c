@@ -6,6 +6,7 @@
  */
 #include "engine/event.h"
 #include "hw/arch.h"
+#include "hw/machine.h"
 
 /* Firmware or a hypervisor may hold the CPU between the timestamp and the read. */
 #define READ_DELAY_NS		(100 * NSEC_PER_MSEC)
@@ -114,13 +115,22 @@ static noinline void read_uncore(struct pcm_counter *counter, u64 now)
 	account(counter, count, now);
 }
 
-static __always_inline void read_sensor(struct pcm_counter *counter)
+static __always_inline void read_sensor(struct pcm_counter *counter, u64 now)
 {
 	struct pcm_reading *reading = &counter->reading;
+	u64 degrees;
 
-	reading->status = pcm_sensor_read(counter->spec.config[0],
-					  counter->spec.source, &reading->total) ?
-			  PCM_STATUS_OK : PCM_STATUS_FAULTY;
+	if (unlikely(now >= counter->audit_ns)) {
+		counter->audit_ns = now + PCM_AUDIT_PERIOD_NS;
+		counter->sensor_offset = pcm_sensor_offset();
+	}
+	if (!pcm_sensor_read(counter->spec.config[0], counter->spec.source,
+			     &degrees)) {
+		reading->status = PCM_STATUS_FAULTY;
+		return;
+	}
+	reading->total = degrees - min_t(u64, degrees, counter->sensor_offset);
+	reading->status = PCM_STATUS_OK;
 }
 
 static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
@@ -137,7 +147,7 @@ static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
 	} else if (counter->method == PCM_READ_CLOCK) {
 		account(counter, pcm_clock_read(), now);
 	} else if (counter->method == PCM_READ_SENSOR) {
-		read_sensor(counter);
+		read_sensor(counter, now);
 	} else if (counter->method == PCM_READ_UNCORE) {
 		read_uncore(counter, now);
 	} else {

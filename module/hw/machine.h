@@ -17,6 +17,7 @@ void pcm_machine_describe(struct pcm_header_record *header);
 bool pcm_is_virtual(void);
 bool pcm_condition_holds(u8 condition, unsigned int cpu);
 bool pcm_energy_unit(s32 *mul, u32 *div);
+u8 pcm_sensor_offset(void);
 
 bool pcm_register_works(u32 address, bool never_zero, unsigned int cpu);
 void pcm_register_show(struct seq_file *seq, const struct pcm_spec *spec);

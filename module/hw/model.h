@@ -134,6 +134,8 @@ struct pcm_box {
  * @registers: the free-running counters
  * @boxes: the uncore; may be NULL
  * @energy_unit_register: says what a count of an energy register is worth
+ * @sensor_offset_bits: the width of the setting that lowers the temperature at
+ *	which it throttles; 0 if it has none
  * @flags: PCM_MODEL_*
  */
 struct pcm_model {
@@ -142,6 +144,7 @@ struct pcm_model {
 	const struct pcm_term *registers[PCM_MAX_LISTS];
 	const struct pcm_box *boxes;
 	u32 energy_unit_register;
+	u8 sensor_offset_bits;
 	u8 flags;
 };
 

@@ -64,7 +64,8 @@ cpu_files=(tools/perf/pmu-events/arch/x86 tools/power/x86/turbostat/turbostat.c
 	drivers/powercap/intel_rapl_{common,msr}.c)
 linux_files=(scripts/{checkpatch.pl,spelling.txt,const_structs.checkpatch}
 	tools/testing/selftests/kselftest{.h,_harness.h,/ktap_helpers.sh}
-	arch/x86/events/amd/uncore.c "${cpu_files[@]}")
+	arch/x86/events/amd/uncore.c drivers/thermal/intel/intel_tcc.c
+	"${cpu_files[@]}")
 
 extract_linux() {
 	tar -xf /usr/src/linux-source-6.12.tar.xz --strip-components=1 \

@@ -75,13 +75,29 @@ static const char *resolve(const char *text, const char *body)
 	return body;
 }
 
+static const char *name_of(enum tree tree, unsigned int model)
+{
+	return grep(linux_text(tree, FAMILY_H), "#define (\\w+)\\s+IFM\\(6, 0x%02X\\)",
+		    model == NEHALEM_G ? NEHALEM : model);
+}
+
+/* The thermal driver has a mask for each model that it lists, and one for the rest. */
+unsigned int tcc_offset_bits(unsigned int model)
+{
+	const char *text = linux_text(LINUX_6_12, "drivers/thermal/intel/intel_tcc.c");
+	const char *name = name_of(LINUX_6_12, model);
+	const char *label = name ? grep(text, "\\b%s,\\s*&temp_(\\w+)", name) : NULL;
+	const char *mask = label ? grep(text, "TEMP_MASKS\\(%s, (\\w+)", label) :
+				   grep(text, "\\.tcc_offset = (0x\\w+)");
+
+	return __builtin_popcountl(strtoul(mask, NULL, 0));
+}
+
 static const char *features_in(enum tree tree, enum driver driver,
 			       unsigned int model)
 {
 	const char *text = linux_text(tree, files[driver][tree]);
-	const char *name = grep(linux_text(tree, FAMILY_H),
-				"#define (\\w+)\\s+IFM\\(6, 0x%02X\\)",
-				model == NEHALEM_G ? NEHALEM : model);
+	const char *name = name_of(tree, model);
 	const char *label = name ? grep(text, "\\b%s,\\s*&(\\w+)", name) : NULL;
 
 	return label ? resolve(text, body_of(text, label)) : NULL;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the source of Linux says of an Intel model's idle states and energy. */
+/* What the source of Linux says of an Intel model's idle states, energy and sensors. */
 #ifndef DRIVERS_H
 #define DRIVERS_H
 
@@ -19,6 +19,7 @@ struct votes {
 
 /* Whether a model of family 6 has a register for the quantity */
 struct votes poll_drivers(unsigned int model, unsigned int quantity);
+unsigned int tcc_offset_bits(unsigned int model);
 u64 address_of(const char *msr);
 
 #endif /* DRIVERS_H */

@@ -118,6 +118,22 @@ TEST(intel_energy_units)
 	EXPECT_LT(0, nr_fixed);
 }
 
+TEST(intel_tcc_offsets)
+{
+	unsigned int nr_with_offset = 0;
+
+	for_each_cpu(cpu) {
+		if (cpu.vendor != PCM_VENDOR_INTEL || cpu.stepping % 4)
+			continue;
+		if (cpu.row->sensor_offset_bits != tcc_offset_bits(cpu.model))
+			complain("model %#x has a TCC offset of %u bits",
+				 cpu.model, tcc_offset_bits(cpu.model));
+		nr_with_offset += !!cpu.row->sensor_offset_bits;
+	}
+	EXPECT_EQ(0, nr_complaints);
+	EXPECT_LT(0, nr_with_offset);
+}
+
 TEST(other_addresses)
 {
 	const struct pcm_model *intel = pcm_find_model(PCM_VENDOR_INTEL, 6, 0x2d, 7);

@@ -38,7 +38,7 @@ static __always_inline int pcm_register_read(u32 address, u64 *value)
 	return pcm_read_msr_inline(address, value);
 }
 
-/* Gives the degrees below the throttling point. Returns false if it cannot. */
+/* Gives the degrees below the limit, before pcm_sensor_offset(), or returns false. */
 static __always_inline bool pcm_sensor_read(u32 address, u8 source, u64 *degrees)
 {
 	u64 value;

@@ -13,6 +13,7 @@
 #include "hw/x86/vendor.h"
 
 #define ENERGY_STATUS_UNIT	GENMASK(12, 8)
+#define TCC_OFFSET_SHIFT	24
 #define CPUID_PERFMON		0xa
 #define CPUID_PERFMON_VERSION	GENMASK(7, 0)
 
@@ -76,6 +77,21 @@ bool pcm_energy_unit(s32 *mul, u32 *div)
 		*div = BIT(energy_status_unit);
 	}
 	return true;
+}
+
+/*
+ * Sensors count the degrees below the junction's limit, but firmware or a daemon
+ * can make this CPU's package throttle so many degrees before that.
+ */
+u8 pcm_sensor_offset(void)
+{
+	unsigned int bits = pcm_model->sensor_offset_bits;
+	u64 target;
+
+	if (!bits || rdmsrq_safe(MSR_IA32_TEMPERATURE_TARGET, &target) ||
+	    target == PCM_NO_ANSWER)
+		return 0;
+	return target >> TCC_OFFSET_SHIFT & (BIT(bits) - 1);
 }
 
 static void probe_msr(void *data)

@@ -18,6 +18,8 @@ struct pcm_spec;
 #define PCM_PMU_READBACK	BIT(3)
 /* Each last-level cache has such a box, not each die. */
 #define PCM_PMU_PER_LLC		BIT(4)
+/* Its driver does not know this CPU, and can only give the box a number. */
+#define PCM_PMU_UNNAMED		BIT(5)
 
 /* Counts retired instructions on every core PMU. */
 extern const struct pcm_spec pcm_instructions_spec;

@@ -68,12 +68,15 @@ struct pcm_term {
  * @terms: events, and per-CPU registers that depend on the type
  * @general_counters: per thread, with SMT on
  * @watchdog_takes_general: there is no fixed counter for the NMI watchdog
+ * @for_old_kernels: it stands in for the other types, under a kernel that cannot
+ *	tell them apart
  */
 struct pcm_core_type {
 	const char *pmu;
 	const struct pcm_term *terms[PCM_MAX_LISTS];
 	u8 general_counters;
 	bool watchdog_takes_general;
+	bool for_old_kernels;
 };
 
 /* The CPUs that see the same box */

@@ -199,15 +199,26 @@ static int plan_site(struct pcm_plan *plan, const struct pcm_pmu *pmu,
 	       in_each_domain(plan, &site, claim);
 }
 
-static enum pcm_reason why_no_pmu(const struct pcm_box *box)
+static bool driver_knows_machine(void)
 {
 	const struct pcm_pmu *pmu;
 
+	pcm_for_each_pmu(pmu)
+		if (pcm_pmu_is_uncore(pmu->name) &&
+		    !(pcm_pmu_traits(pmu->name) & PCM_PMU_UNNAMED))
+			return true;
+	return false;
+}
+
+static enum pcm_reason why_no_pmu(const struct pcm_box *box)
+{
+	/* Firmware can hide a device, but not a box in the CPU's own registers. */
+	bool can_be_hidden = !(box->flags & PCM_BOX_READBACK);
+
 	if (pcm_pmu_is_core(box->pmu))
 		return PCM_REASON_NO_PMU;
-	pcm_for_each_pmu(pmu)
-		if (pcm_pmu_is_uncore(pmu->name))
-			return PCM_REASON_NO_DEVICE;
+	if (pcm_uncore_removals || (can_be_hidden && driver_knows_machine()))
+		return PCM_REASON_NO_DEVICE;
 	return pcm_is_virtual() ? PCM_REASON_HYPERVISOR : PCM_REASON_NO_DRIVER;
 }
 

@@ -129,6 +129,9 @@ void pcm_request_core_type(struct pcm_plan *plan, const struct pcm_core_type *ty
 	const struct pcm_term *term;
 	unsigned int i;
 
+	if (type->for_old_kernels)
+		for_each_term(term, i, pcm_model->cores[0]->terms)
+			note_reason(plan, term->quantity, PCM_REASON_NO_DRIVER);
 	for_each_term(term, i, type->terms)
 		request_term(plan, term, PCM_KIND_CPU, false);
 }

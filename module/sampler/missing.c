@@ -16,7 +16,7 @@ static const char *const reason_texts[PCM_NR_REASONS] = {
 	[PCM_REASON_HYPERVISOR] =
 		"the hypervisor does not pass this counter on; measure on the host",
 	[PCM_REASON_NO_DRIVER] =
-		"the uncore driver is not loaded, or is older than this CPU; modprobe "
+		"the kernel's driver for it is not loaded, or is older than this CPU; modprobe "
 		PCM_UNCORE_DRIVERS ", or use a newer kernel",
 	[PCM_REASON_NO_DEVICE] =
 		"the uncore driver has no device for it; look for a BIOS setting that hides performance devices, or reload the driver if one was unbound",

@@ -475,6 +475,29 @@ intel_unknown() {
 		l3:read-latency l3:miss-latency l3:requests
 }
 
+# Whether the reasons that left_out last saw do without that word
+not_blamed() {
+	[ -s reasons ] && ! grep -o ".\{40\}$1" reasons
+}
+
+# A kernel that does not know this part has only generic PMUs for it.
+gnr_too_new() {
+	holds "the uncore's PMUs have no names" \
+		test -d /sys/bus/event_source/devices/uncore_type_6_0
+	truthful core,socket,link -x "$c6_only,mem_*,link_*"
+	holds "the driver is said to be too old" left_out \
+		'[^:]* driver for it is not loaded, or is older than this CPU' \
+		mem_bytes link l3_hits_bytes_per_sec l3:read-latency
+	holds "the BIOS is not blamed" not_blamed BIOS
+}
+
+# A kernel that does not know this part has one PMU for both kinds of core.
+lnl_too_new() {
+	truthful core,socket -x 'c3_percent,pkg_c[789]*,mem_*,l2_misses'
+	holds "the kernel is blamed, and not the CPU" left_out '[^:]*kernel' \
+		l2_misses l2_hit_percent topdown mem_bytes
+}
+
 cloud() {
 	hidden='smi,c[1367]_percent,thermal_*'
 	truthful core,socket,link -x "$hidden,mem_*,*_joules,*_watts,pkg_*,link_*"

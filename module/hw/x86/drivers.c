@@ -44,6 +44,8 @@ unsigned int pcm_pmu_traits(const char *name)
 	for (i = 0; i < ARRAY_SIZE(msr_boxes); i++)
 		if (pcm_pmu_matches(name, msr_boxes[i].name))
 			return msr_boxes[i].traits;
+	if (strstarts(name, "uncore_type_"))
+		return PCM_PMU_UNCORE | PCM_PMU_UNNAMED;
 	return strstarts(name, "uncore") ? PCM_PMU_UNCORE : 0;
 }
 

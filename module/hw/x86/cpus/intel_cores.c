@@ -271,7 +271,10 @@ TYPE(arl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, l3_hits, skt_topdown);
 TYPE(arl_lp_core, "cpu_lowpower", 8, l3_misses, cmt_l2, cmt_topdown);
 
 /* A kernel older than a hybrid has one PMU, whatever the kind of core. */
-TYPE(mixed_core, "cpu", 6, l3_misses);
+const struct pcm_core_type pcm_mixed_core = {
+	.pmu = "cpu", .general_counters = 6, .for_old_kernels = true,
+	.terms = { basics, l3_misses },
+};
 
 TYPE(unknown_core, "cpu", 2);
 TYPE(unknown_p_core, "cpu_core", 2);

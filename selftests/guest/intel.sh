@@ -480,6 +480,20 @@ not_blamed() {
 	[ -s reasons ] && ! grep -o ".\{40\}$1" reasons
 }
 
+# Only counters 0 to 3 count retired loads, which a generic driver does not know.
+# With top-down on those, pcm may refuse or leave out the misses, but not be wrong.
+misses_are_not_wrong() {
+	modprobe -r pcm && modprobe pcm groups=topdown || return
+	rigctl set-rate total l2_misses 0
+	pcmdump -g core --per total -n 1 -i 100ms --format csv >rows 2>error
+	rigctl set-rate total l2_misses -1
+	cat rows error
+	grep -q 'does not fit' error || awk -F, '
+		NR == 1 { for (i = 1; i <= NF; i++) misses[i] = $i ~ /^l[23]_misses$/ }
+		NR > 1 { for (i = 1; i <= NF; i++) wrong += misses[i] && $i > 0 }
+		END { exit wrong || NR < 2 }' rows
+}
+
 # A kernel that does not know this part has only generic PMUs for it.
 gnr_too_new() {
 	holds "the uncore's PMUs have no names" \
@@ -489,6 +503,7 @@ gnr_too_new() {
 		'[^:]* driver for it is not loaded, or is older than this CPU' \
 		mem_bytes link l3_hits_bytes_per_sec l3:read-latency
 	holds "the BIOS is not blamed" not_blamed BIOS
+	holds "no misses are counted on a counter that cannot" misses_are_not_wrong
 }
 
 # A kernel that does not know this part has one PMU for both kinds of core.

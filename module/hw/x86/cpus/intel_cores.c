@@ -89,21 +89,21 @@ static const struct pcm_term bdw_hits[] = {
 	{}
 };
 
+/* Only four counters see retired loads, which a kernel older than the CPU forgets. */
+#define LOADS(mask, name) \
+	(mask) << 8 | 0xd1, "MEM_LOAD_RETIRED." name, .nr_slots = 4
+
 static const struct pcm_term skl_l3[] = {
-	SPARE(L3_MISSES, 0x20d1, "MEM_LOAD_RETIRED.L3_MISS"),
-	PLUS(L3_HITS, 0x04d1, "MEM_LOAD_RETIRED.L3_HIT"),
+	SPARE(L3_MISSES, LOADS(0x20, "L3_MISS")),
+	PLUS(L3_HITS, LOADS(0x04, "L3_HIT")),
 	{}
 };
 
-#define SKL_L2(slots)							\
-	SPARE(L2_MISSES, 0x10d1, "MEM_LOAD_RETIRED.L2_MISS",		\
-	      .nr_slots = (slots)),					\
-	PLUS(L2_HITS, 0x02d1, "MEM_LOAD_RETIRED.L2_HIT", .nr_slots = (slots))
-
-static const struct pcm_term skl_l2[] = { SKL_L2(0), {} };
-
-/* No kernel knows Bartlett Lake, nor that only four counters see its loads. */
-static const struct pcm_term btl_l2[] = { SKL_L2(4), {} };
+static const struct pcm_term skl_l2[] = {
+	SPARE(L2_MISSES, LOADS(0x10, "L2_MISS")),
+	PLUS(L2_HITS, LOADS(0x02, "L2_HIT")),
+	{}
+};
 
 static const struct pcm_term tnt_l2[] = {
 	SPARE(L2_MISSES, 0x10d1, "MEM_LOAD_UOPS_RETIRED.L2_MISS"),
@@ -252,7 +252,7 @@ TYPE(bdw_core, "cpu", 4, l3_misses, l3_misses_missed_l2, bdw_hits, snb_topdown, 
 TYPE(skl_core, "cpu", 4, skl_l3, skl_l2, snb_topdown, skl_recovery);
 TYPE(icl_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, icl_frontend);
 TYPE(spr_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, glc_frontend);
-TYPE(btl_core, "cpu", 8, l3_misses, btl_l2, l3_hits, icl_topdown, glc_frontend);
+TYPE(btl_core, "cpu", 8, l3_misses, skl_l2, l3_hits, icl_topdown, glc_frontend);
 
 TYPE(slm_core, "cpu", 2, l2_is_last_level);
 TYPE(glm_core, "cpu", 4, l2_is_last_level, glm_topdown);

@@ -43,22 +43,41 @@ static bool is_counted(const struct pcm_tree *tree, unsigned int quantity)
 	return false;
 }
 
+/*
+ * Looks through a list of operands for one that planning had to leave out, and
+ * sets @reason. Returns false if one is needed that the CPU tables lack: then no
+ * remedy would bring the metric.
+ */
+static bool find_reason(const struct pcm_tree *tree, const u16 *operand,
+			u8 *reason)
+{
+	for (; *operand; operand++) {
+		unsigned int quantity = *operand & PCM_OPERAND_QUANTITY;
+		u8 noted = READ_ONCE(tree->sampler->reasons[quantity]);
+
+		if (is_counted(tree, quantity))
+			continue;
+		if (!noted && !(*operand & PCM_OPERAND_OPTIONAL))
+			return false;
+		*reason = *reason ?: noted;
+	}
+	return true;
+}
+
 /* The &enum pcm_reason for which the tree lacks @metric, or -1 if it has it */
 int pcm_tree_missing(const struct pcm_tree *tree,
 		     const struct pcm_metric *metric)
 {
-	bool used[PCM_NR_QUANTITIES] = {};
-	unsigned int quantity;
-
 	if (metric->group >= PCM_NR_GROUPS ||
 	    pcm_metric_exists(metric, &tree->nodes[0].node))
 		return -1;
 
-	pcm_metric_quantities(metric, used);
-	for (quantity = PCM_NR_QUANTITIES; quantity--;) {
-		u8 reason = READ_ONCE(tree->sampler->reasons[quantity]);
+	for (; metric; metric = metric->alternative) {
+		u8 reason = 0;
 
-		if (used[quantity] && reason && !is_counted(tree, quantity))
+		if (find_reason(tree, metric->numerator, &reason) &&
+		    find_reason(tree, metric->denominator, &reason) &&
+		    find_reason(tree, metric->clock, &reason) && reason)
 			return reason;
 	}
 	return pcm_model->name ? PCM_REASON_NOT_ON_MODEL :

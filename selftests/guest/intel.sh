@@ -501,7 +501,7 @@ gnr_too_new() {
 	truthful core,socket,link -x "$c6_only,mem_*,link_*"
 	holds "the driver is said to be too old" left_out \
 		'[^:]* driver for it is not loaded, or is older than this CPU' \
-		mem_bytes link l3_hits_bytes_per_sec l3:read-latency
+		mem_bytes link l3_hits_bytes_per_sec
 	holds "the BIOS is not blamed" not_blamed BIOS
 	holds "no misses are counted on a counter that cannot" misses_are_not_wrong
 }
@@ -526,11 +526,13 @@ cloud() {
 	holds "what the hypervisor hides is put down to it" left_out \
 		'the hypervisor does not pass' smi c1_percent c6_percent \
 		thermal_headroom_celsius mem_bytes package_watts dram_watts \
-		pkg_c0_percent pkg_c6_percent link l3_hits_bytes_per_sec \
-		l3:read-latency
+		pkg_c0_percent pkg_c6_percent link l3_hits_bytes_per_sec
 	holds "what the host lacks too is not" left_out \
 		'this CPU model has no such counter' c3_percent core_watts \
 		pkg_c7_percent
+	holds "nor is what needs both a hidden counter and one that the host lacks" \
+		left_out 'this CPU model has no such counter' \
+		l3_data_ring_up_percent l3:bounces l3:ingress l3_read_busy_percent
 	golden_cove -x "$hidden"
 }
 

@@ -164,7 +164,8 @@ int pcm_counter_arm(struct pcm_counter *counter)
 	if (counter->event || !pcm_counter_is_event(counter))
 		return 0;
 
-	event = pcm_pmu_open(set->instance->pmu, &counter->spec, set->cpu);
+	event = pcm_pmu_open(set->instance->pmu, &counter->spec, set->cpu,
+			     &counter->altered);
 	if (!IS_ERR(event) && !pcm_event_slot_fits(counter, event)) {
 		perf_event_release_kernel(event);
 		event = ERR_PTR(-EBUSY);

@@ -60,6 +60,7 @@ struct pcm_rotation {
  * @epoch: when it was created
  * @users: the columns that refer to it
  * @nr_slots: as in &struct pcm_term
+ * @altered: the driver counts something else than @spec says
  * @lent: disarmed to make room for a sampler that is taking over
  *
  * The fields up to @rotation belong to the timer of the set's CPU.
@@ -85,6 +86,7 @@ struct pcm_counter {
 	u64 epoch;
 	unsigned int users;
 	u8 nr_slots;
+	bool altered;
 	bool lent;
 } ____cacheline_aligned;
 

@@ -39,7 +39,7 @@ bool pcm_core_pmu_is_stuck(const struct pcm_instance *cpu)
 
 	if (seen_to_count)
 		return false;
-	event = pcm_pmu_open(cpu->pmu, &pcm_instructions_spec, cpu->index);
+	event = pcm_pmu_open(cpu->pmu, &pcm_instructions_spec, cpu->index, NULL);
 	if (IS_ERR(event))
 		return false;
 	/*

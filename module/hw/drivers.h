@@ -9,6 +9,7 @@
 struct module;
 struct pci_dev;
 struct pcm_spec;
+struct perf_event;
 
 #define PCM_PMU_CORE		BIT(0)
 /* Of a processor with several types of core, it serves one. */
@@ -27,6 +28,7 @@ extern const struct pcm_spec pcm_instructions_spec;
 /* PCM_PMU_*; 0 for a PMU that pcm must not use */
 unsigned int pcm_pmu_traits(const char *name);
 u64 pcm_core_config_normalize(u64 config);
+bool pcm_event_was_altered(const struct perf_event *event);
 
 bool pcm_module_is_uncore_driver(const struct module *module);
 bool pcm_device_may_be_uncore(const struct pci_dev *dev);

@@ -126,17 +126,29 @@ static struct perf_event *create_event(const char *name,
 	return event;
 }
 
-/* Starts an event. Fails with -EBUSY if no counter is free for it. */
+/**
+ * pcm_pmu_open() - start an event
+ * @name: of its PMU
+ * @spec: what to count
+ * @cpu: where; the driver of a box may choose another
+ * @altered: if not NULL, is told whether the driver has changed the config, even
+ *	if no counter is free
+ *
+ * Return: the event; -EBUSY if no counter is free for it; or perf's error.
+ */
 struct perf_event *pcm_pmu_open(const char *name, const struct pcm_spec *spec,
-				unsigned int cpu)
+				unsigned int cpu, bool *altered)
 {
 	struct perf_event *event = create_event(name, spec, cpu, false);
 
 	/* A guest with a mediated PMU owns every counter while it exists. */
 	if (event == ERR_PTR(-EOPNOTSUPP))
 		return ERR_PTR(-EBUSY);
-	if (IS_ERR(event) || spec->rotated ||
-	    READ_ONCE(event->state) == PERF_EVENT_STATE_ACTIVE)
+	if (IS_ERR(event))
+		return event;
+	if (altered)
+		*altered = pcm_event_was_altered(event);
+	if (spec->rotated || READ_ONCE(event->state) == PERF_EVENT_STATE_ACTIVE)
 		return event;
 
 	perf_event_release_kernel(event);

@@ -51,7 +51,7 @@ int pcm_pmu_scan(void);
 const struct pcm_pmu *pcm_pmu_find(const char *name);
 
 struct perf_event *pcm_pmu_open(const char *name, const struct pcm_spec *spec,
-				unsigned int cpu);
+				unsigned int cpu, bool *altered);
 int pcm_pmu_event_cpu(const char *name, const struct pcm_spec *spec,
 		      unsigned int cpu);
 

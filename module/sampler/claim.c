@@ -127,6 +127,16 @@ static bool borrow_counters(const struct pcm_plan *plan, struct pcm_counter_set 
 	return any;
 }
 
+/* A raw event is its user's business, and counts whatever it would for perf. */
+static bool drop_if_altered(struct pcm_plan *plan,
+			    const struct pcm_request *request)
+{
+	if (!request->term || !request->counter->altered)
+		return false;
+	pcm_drop_request(plan, request, PCM_REASON_NO_DRIVER);
+	return true;
+}
+
 static int claim_event(struct pcm_plan *plan, struct pcm_counter_set *set,
 		       struct pcm_request *request)
 {
@@ -140,6 +150,8 @@ static int claim_event(struct pcm_plan *plan, struct pcm_counter_set *set,
 		WRITE_ONCE(request->counter->nr_slots, request->term->nr_slots);
 
 	err = pcm_counter_arm(request->counter);
+	if (drop_if_altered(plan, request))
+		return 0;
 	if (err == -EBUSY && borrow_counters(plan, set))
 		err = pcm_counter_arm(request->counter);
 	if (!err || err == -ENOMEM)
@@ -183,6 +195,7 @@ static int claim_request(struct pcm_plan *plan, struct pcm_counter_set *set,
 		return -ENOMEM;
 	if (pcm_counter_is_event(request->counter) && plan->may_claim)
 		return claim_event(plan, set, request);
+	drop_if_altered(plan, request);
 	return 0;
 }
 
@@ -282,8 +295,8 @@ int pcm_claim(struct pcm_plan *plan, struct pcm_instance *instance)
 	if (IS_ERR(set)) {
 		pcm_for_each_request(request, plan)
 			pcm_drop_request(plan, request, set == ERR_PTR(-EXDEV) ?
-				      PCM_REASON_CPU_EXCLUDED :
-				      PCM_REASON_NO_DEVICE);
+					 PCM_REASON_CPU_EXCLUDED :
+					 PCM_REASON_NO_DEVICE);
 		pcm_leave_out(plan, instance->parent, BIT(instance->kind));
 		return 0;
 	}

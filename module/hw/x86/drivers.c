@@ -5,6 +5,7 @@
 #include <linux/string.h>
 
 #include "hw/pmu.h"
+#include "hw/x86/vendor.h"
 
 /* Perf sets these bits of an event select itself. */
 #define PERF_OWNED_BITS	(ARCH_PERFMON_EVENTSEL_USR | ARCH_PERFMON_EVENTSEL_OS | \
@@ -53,6 +54,19 @@ unsigned int pcm_pmu_traits(const char *name)
 u64 pcm_core_config_normalize(u64 config)
 {
 	return config & ~PERF_OWNED_BITS;
+}
+
+/*
+ * A driver silently drops the bits of a config that it does not know, and so
+ * counts another event. The bits that it adds are enables and default masks.
+ */
+bool pcm_event_was_altered(const struct perf_event *event)
+{
+	u64 wanted = event->attr.config;
+
+	if (pcm_vendor == PCM_VENDOR_INTEL && wanted == INTEL_UNCORE_NO_SELECT)
+		return false;
+	return wanted & ~event->hw.config;
 }
 
 bool pcm_module_is_uncore_driver(const struct module *module)

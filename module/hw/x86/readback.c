@@ -29,9 +29,6 @@
 #define FIXED_KERNEL		BIT(0)
 #define FIXED_USER		BIT(1)
 
-/* Fixed and free-running uncore counters have no event to select. */
-#define UNCORE_NO_SELECT	0xff
-
 /* Returns false if the control register of @event cannot be read back. */
 bool pcm_readback_init(struct pcm_readback *readback,
 		       const struct pcm_instance *instance,
@@ -44,7 +41,7 @@ bool pcm_readback_init(struct pcm_readback *readback,
 	if (readback->core)
 		return true;
 	if (pcm_vendor == PCM_VENDOR_INTEL &&
-	    FIELD_GET(SELECT_EVENT, event->attr.config) == UNCORE_NO_SELECT)
+	    FIELD_GET(SELECT_EVENT, event->attr.config) == INTEL_UNCORE_NO_SELECT)
 		return false;
 	return instance->box ? instance->box->flags & PCM_BOX_READBACK :
 			       traits & PCM_PMU_READBACK;

@@ -4,6 +4,9 @@
 
 #include "hw/x86/cpus/tables.h"
 
+/* Fixed and free-running uncore counters of Intel have no event to select. */
+#define INTEL_UNCORE_NO_SELECT	0xff
+
 extern enum pcm_vendor pcm_vendor;
 /* Core counters run only while their bit in IA32_PERF_GLOBAL_CTRL is set. */
 extern bool pcm_has_global_control;

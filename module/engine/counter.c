@@ -23,6 +23,11 @@ struct halt {
 	enum pcm_status status;
 };
 
+struct replacement {
+	struct pcm_counter *counter;
+	struct perf_event *event;
+};
+
 bool pcm_spec_equal(const struct pcm_spec *a, const struct pcm_spec *b)
 {
 	return !memcmp(a->config, b->config, sizeof(a->config)) &&
@@ -74,6 +79,8 @@ static void choose_method(struct pcm_counter *counter)
 		} else {
 			counter->method = PCM_READ_UNCORE;
 			counter->mask = UNCORE_DELTA_MASK;
+			counter->saturates = pcm_pmu_traits(instance->pmu) &
+					     PCM_PMU_SATURATES;
 		}
 	}
 }
@@ -116,18 +123,25 @@ void pcm_counter_put(struct pcm_counter *counter)
 	kfree(counter);
 }
 
+/* Keeps what it has counted since the last tick. */
+static void read_once_more(struct pcm_counter *counter)
+{
+	struct pcm_reading unused;
+
+	if (pcm_status_has_value(counter->reading.status))
+		pcm_counters_read(&counter, 1, ktime_get_ns(), &unused);
+}
+
 static void halt_locally(void *data)
 {
 	const struct halt *halt = data;
 	struct pcm_counter *counter = halt->counter;
-	struct pcm_reading last;
 
-	/* Keep what it has counted since the last tick. */
-	if (pcm_status_has_value(counter->reading.status))
-		pcm_counters_read(&counter, 1, ktime_get_ns(), &last);
+	read_once_more(counter);
 	pcm_counter_break(counter, halt->status);
 	counter->event = NULL;
 	counter->lost = false;
+	counter->filling_up = false;
 }
 
 /*
@@ -142,6 +156,56 @@ void pcm_counter_halt(struct pcm_counter *counter, enum pcm_status status)
 	pcm_counter_set_call(counter->set, halt_locally, &halt);
 	if (event)
 		perf_event_release_kernel(event);
+}
+
+/* Starts an event for @counter. The errors are those of pcm_counter_arm(). */
+static struct perf_event *open_event(struct pcm_counter *counter)
+{
+	const struct pcm_counter_set *set = counter->set;
+	struct perf_event *event;
+	int err = 0;
+
+	event = pcm_pmu_open(set->instance->pmu, &counter->spec, set->cpu,
+			     &counter->altered);
+	if (IS_ERR(event))
+		return event;
+	if (!pcm_event_slot_fits(counter, event))
+		err = -EBUSY;
+	else if (event->cpu != set->cpu)
+		err = -EXDEV;
+	if (!err)
+		return event;
+	perf_event_release_kernel(event);
+	return ERR_PTR(err);
+}
+
+static void swap_locally(void *data)
+{
+	struct replacement *other = data;
+	struct pcm_counter *counter = other->counter;
+
+	read_once_more(counter);
+	swap(counter->event, other->event);
+	counter->filling_up = false;
+	/* If it does not run, the next tick finds it lost. */
+	if (pcm_event_runs_here(counter->event))
+		counter->raw = pcm_event_read(counter->event);
+}
+
+/*
+ * A new event starts its hardware counter from 0. It takes over with no gap if a
+ * spare counter lets the two overlap; if not, the counter is left unarmed.
+ */
+static void replace_event(struct pcm_counter *counter)
+{
+	struct replacement other = { counter, open_event(counter) };
+
+	if (IS_ERR(other.event)) {
+		pcm_counter_halt(counter, PCM_STATUS_GAP);
+		return;
+	}
+	pcm_counter_set_call(counter->set, swap_locally, &other);
+	perf_event_release_kernel(other.event);
 }
 
 /**
@@ -161,23 +225,17 @@ int pcm_counter_arm(struct pcm_counter *counter)
 	counter->lent = false;
 	if (READ_ONCE(counter->lost))
 		pcm_counter_halt(counter, PCM_STATUS_TAKEN);
+	else if (READ_ONCE(counter->filling_up))
+		replace_event(counter);
 	if (counter->event || !pcm_counter_is_event(counter))
 		return 0;
 
-	event = pcm_pmu_open(set->instance->pmu, &counter->spec, set->cpu,
-			     &counter->altered);
-	if (!IS_ERR(event) && !pcm_event_slot_fits(counter, event)) {
-		perf_event_release_kernel(event);
-		event = ERR_PTR(-EBUSY);
-	}
+	event = open_event(counter);
 	if (IS_ERR(event)) {
-		if (READ_ONCE(counter->reading.status) != PCM_STATUS_TAKEN)
+		if (event != ERR_PTR(-EXDEV) &&
+		    READ_ONCE(counter->reading.status) != PCM_STATUS_TAKEN)
 			pcm_counter_halt(counter, PCM_STATUS_TAKEN);
 		return PTR_ERR(event);
-	}
-	if (event->cpu != set->cpu) {
-		perf_event_release_kernel(event);
-		return -EXDEV;
 	}
 
 	/* The timer looks at none of these until it sees the event. */

@@ -51,6 +51,8 @@ struct pcm_rotation {
  * @max_per_us: a faster change is a misreading
  * @method: &enum pcm_method
  * @lost: @event no longer counts for us, and waits to be replaced
+ * @saturates: its hardware counter does not wrap
+ * @filling_up: that is half full, and @event waits to be replaced
  * @sensor_offset: from pcm_sensor_offset()
  * @readback: for the checks of its control register
  * @spec: what it counts
@@ -76,6 +78,8 @@ struct pcm_counter {
 	u32 max_per_us;
 	u8 method;
 	bool lost;
+	bool saturates;
+	bool filling_up;
 	u8 sensor_offset;
 	struct pcm_readback readback;
 	struct pcm_spec spec;

@@ -113,6 +113,11 @@ static noinline void read_uncore(struct pcm_counter *counter, u64 now)
 			count = pcm_event_read(event);
 	}
 	account(counter, count, now);
+
+	if (counter->saturates && hardware >= PCM_HALF_FULL && !counter->filling_up) {
+		WRITE_ONCE(counter->filling_up, true);
+		pcm_worker_wake();
+	}
 }
 
 static __always_inline void read_sensor(struct pcm_counter *counter, u64 now)

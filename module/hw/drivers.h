@@ -21,6 +21,8 @@ struct perf_event;
 #define PCM_PMU_PER_LLC		BIT(4)
 /* Its driver does not know this CPU, and can only give the box a number. */
 #define PCM_PMU_UNNAMED		BIT(5)
+/* Its counters stick when they are full, and not every driver resets them. */
+#define PCM_PMU_SATURATES	BIT(6)
 
 /* Counts retired instructions on every core PMU. */
 extern const struct pcm_spec pcm_instructions_spec;

@@ -87,4 +87,27 @@ TEST(pcm_outlasts_a_counter)
 	}
 }
 
+/* With no counter to spare, the old event must go before the new one comes. */
+TEST(a_full_box_has_a_gap_and_goes_on)
+{
+	unsigned int gaps = 0;
+
+	rig_set_rate(CHANNEL, RIG_READ_BYTES, 64.0 * LINES_PER_SEC);
+	module_reload("groups=socket interval_us=%lld events=%s", INTERVAL / USEC,
+		      "amd_umc/config=5,name=a/,amd_umc/config=6,name=b/");
+	for (int half = 0; half < 2; half++) {
+		int64_t end = 0;
+
+		sysfs_whole_window();
+		ASSERT_EQ(1, skip_ahead());
+		sysfs_whole_window();
+		for (int i = 0; i < NR_WINDOWS; i++) {
+			end = sysfs_next_tick();
+			gaps += !!strstr(sysfs_text(CHANNEL, "status"), ":gap");
+		}
+		EXPECT_TRUE(window_is_right(end));
+	}
+	EXPECT_GE(2, gaps);
+}
+
 TEST_HARNESS_MAIN

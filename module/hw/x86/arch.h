@@ -15,6 +15,9 @@
 /* What a register reads as when its hardware has stopped answering */
 #define PCM_NO_ANSWER		U64_MAX
 
+/* Half of what a counter of a PMU with PCM_PMU_SATURATES holds */
+#define PCM_HALF_FULL		BIT_ULL(47)
+
 #define THERMAL_STATUS_VALID	BIT(31)
 #define THERMAL_STATUS_READOUT	GENMASK(22, 16)
 

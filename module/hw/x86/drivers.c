@@ -30,7 +30,7 @@ static const struct {
 	{ "amd_df",		MSR_BOX },
 	{ "amd_l3",		MSR_BOX | PCM_PMU_PER_LLC },
 	{ "amd_nb",		MSR_BOX },
-	{ "amd_umc",		MSR_BOX },
+	{ "amd_umc",		MSR_BOX | PCM_PMU_SATURATES },
 };
 
 /* Only plain counters have traits: other PMUs take pointers, or trace. */

@@ -63,9 +63,9 @@ static void show_control(struct seq_file *seq, const struct pcm_counter *counter
 {
 	const struct perf_event *event = counter->event;
 	struct control_request request = { .event = event };
-	struct pcm_readback unused;
+	struct pcm_readback readback;
 
-	if (!pcm_readback_init(&unused, counter->set->instance, event)) {
+	if (!pcm_readback_init(&readback, counter->set->instance, event)) {
 		seq_printf(seq, " slot=%d perf_config=0x%llx (not read back)",
 			   READ_ONCE(event->hw.idx), event->hw.config);
 		return;
@@ -74,7 +74,7 @@ static void show_control(struct seq_file *seq, const struct pcm_counter *counter
 	if (request.err)
 		seq_puts(seq, " slot=none");
 	else
-		pcm_control_show(seq, &request.control);
+		pcm_control_show(seq, &request.control, &readback);
 }
 
 static void show_counter(struct seq_file *seq, const struct pcm_counter *counter)

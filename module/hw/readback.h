@@ -15,10 +15,12 @@ struct seq_file;
 
 /**
  * struct pcm_readback - what the checks of one event must remember
+ * @enable_bit: the number of the bit that switches it on
  * @core: it is on a core PMU
- * @seen_enabled: its control register has shown an enable bit
+ * @seen_enabled: its control register has shown that bit
  */
 struct pcm_readback {
+	u8 enable_bit;
 	bool core;
 	bool seen_enabled;
 };
@@ -45,6 +47,7 @@ bool pcm_readback_is_intact(struct pcm_readback *readback,
 int pcm_control_read(struct pcm_control *control,
 		     const struct perf_event *event);
 
-void pcm_control_show(struct seq_file *seq, const struct pcm_control *control);
+void pcm_control_show(struct seq_file *seq, const struct pcm_control *control,
+		      const struct pcm_readback *readback);
 
 #endif /* PCM_HW_READBACK_H */

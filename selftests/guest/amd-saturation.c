@@ -12,7 +12,8 @@
 #define NR_SLOTS	4
 #define CONTROL(slot)	(0xc0010800 + 2 * (slot))
 #define COUNTER(slot)	(CONTROL(slot) + 1)
-#define COUNT_READS	(1U << 31 | 0x10a)
+#define ENABLE		(1U << 31)
+#define COUNT_READS	(ENABLE | 0x10a)
 
 #define CHANNEL		"socket0_channel0"
 #define LINES_PER_SEC	500000000ULL
@@ -108,6 +109,20 @@ TEST(a_full_box_has_a_gap_and_goes_on)
 		EXPECT_TRUE(window_is_right(end));
 	}
 	EXPECT_GE(2, gaps);
+}
+
+/* A UMC has its enable bit where no other box does. */
+TEST(a_counter_that_is_switched_off_is_claimed_again)
+{
+	rig_set_rate(CHANNEL, RIG_READ_BYTES, 64.0 * LINES_PER_SEC);
+	module_reload("groups=socket interval_us=%lld", INTERVAL / USEC);
+	sysfs_whole_window();
+	klog_mark();
+	ASSERT_EQ(COUNT_READS, msr_read(0, CONTROL(0)));
+	msr_write(0, CONTROL(0), COUNT_READS & ~ENABLE);
+	rig_sleep(3 * SEC);
+	EXPECT_TRUE(window_is_right(sysfs_next_tick()));
+	EXPECT_EQ(1, klog_count("pcm: counters taken or reprogrammed"));
 }
 
 TEST_HARNESS_MAIN

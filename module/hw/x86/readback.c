@@ -14,10 +14,12 @@
 #define SELECT_KERNEL		BIT_ULL(17)
 #define SELECT_EDGE		BIT_ULL(18)
 #define SELECT_INTERRUPT	BIT_ULL(20)
-#define SELECT_ENABLE		BIT_ULL(22)
 #define SELECT_INVERT		BIT_ULL(23)
 #define SELECT_CMASK		GENMASK_ULL(31, 24)
 #define SELECT_AMD_EVENT	GENMASK_ULL(35, 32)
+
+#define SELECT_ENABLE_BIT	22
+#define UMC_ENABLE_BIT		31
 
 #define UNCORE_FIELDS		(SELECT_EVENT | SELECT_UMASK)
 #define CORE_FIELDS		(UNCORE_FIELDS | SELECT_USER | SELECT_KERNEL | \
@@ -36,6 +38,8 @@ bool pcm_readback_init(struct pcm_readback *readback,
 {
 	unsigned int traits = pcm_pmu_traits(instance->pmu);
 
+	readback->enable_bit = pcm_pmu_matches(instance->pmu, "amd_umc") ?
+			       UMC_ENABLE_BIT : SELECT_ENABLE_BIT;
 	readback->core = traits & PCM_PMU_CORE;
 	readback->seen_enabled = readback->core;
 	if (readback->core)
@@ -87,7 +91,7 @@ bool pcm_readback_is_intact(struct pcm_readback *readback,
 	}
 
 	/* Newer uncore boxes have no enable bit. */
-	if (value & SELECT_ENABLE)
+	if (value & BIT_ULL(readback->enable_bit))
 		readback->seen_enabled = true;
 	else if (readback->seen_enabled)
 		return false;
@@ -104,7 +108,7 @@ int pcm_control_read(struct pcm_control *control,
 	return rdmsrq_safe(control->address, &control->value);
 }
 
-static void show_select(struct seq_file *seq, u64 value)
+static void show_select(struct seq_file *seq, u64 value, u64 enable)
 {
 	u64 event = FIELD_GET(SELECT_EVENT, value);
 
@@ -115,20 +119,21 @@ static void show_select(struct seq_file *seq, u64 value)
 	seq_printf(seq, " user=%d kernel=%d edge=%d inv=%d cmask=%llu",
 		   !!(value & SELECT_USER), !!(value & SELECT_KERNEL),
 		   !!(value & SELECT_EDGE), !!(value & SELECT_INVERT),
-		   FIELD_GET(SELECT_CMASK, value));
+		   FIELD_GET(SELECT_CMASK, value & ~enable));
 	seq_printf(seq, " int=%d enable=%d", !!(value & SELECT_INTERRUPT),
-		   !!(value & SELECT_ENABLE));
+		   !!(value & enable));
 }
 
 /* Spells the register out, for debugfs. */
-void pcm_control_show(struct seq_file *seq, const struct pcm_control *control)
+void pcm_control_show(struct seq_file *seq, const struct pcm_control *control,
+		      const struct pcm_readback *readback)
 {
 	unsigned int modes;
 
 	seq_printf(seq, " slot=%d msr=0x%x control=0x%llx", control->slot,
 		   control->address, control->value);
 	if (!is_fixed(control->address)) {
-		show_select(seq, control->value);
+		show_select(seq, control->value, BIT_ULL(readback->enable_bit));
 		return;
 	}
 	modes = fixed_field(control->value, control->slot);

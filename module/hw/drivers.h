@@ -6,6 +6,7 @@
 #include <linux/bits.h>
 #include <linux/types.h>
 
+struct cpumask;
 struct module;
 struct pci_dev;
 struct pcm_spec;
@@ -31,6 +32,11 @@ extern const struct pcm_spec pcm_instructions_spec;
 unsigned int pcm_pmu_traits(const char *name);
 u64 pcm_core_config_normalize(u64 config);
 bool pcm_event_was_altered(const struct perf_event *event);
+
+/* Some drivers bind a PMU to another box than its name says; under pcm_lock() */
+void pcm_pmu_check_binding(const char *name, unsigned int cpu,
+			   const struct cpumask *allowed);
+bool pcm_pmu_may_be_misbound(const char *name, unsigned int number);
 
 bool pcm_module_is_uncore_driver(const struct module *module);
 bool pcm_device_may_be_uncore(const struct pci_dev *dev);

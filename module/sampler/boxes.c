@@ -116,6 +116,13 @@ static int discover(struct pcm_plan *plan, struct site *site,
 	unsigned int cpu = pcm_first_online(domain->cpus, &plan->settings->cpus);
 	int ret;
 
+	if (cpu < nr_cpu_ids && plan->may_claim)
+		pcm_pmu_check_binding(site->pmu->name, cpu, &plan->settings->cpus);
+	if (pcm_pmu_may_be_misbound(site->pmu->name, site->pmu->number)) {
+		pcm_leave_out(plan, domain->package->instance, BIT(kind_of(site)));
+		return 0;
+	}
+
 	if (!find(site, domain)) {
 		if (cpu >= nr_cpu_ids || !plan->may_claim)
 			return 0;

@@ -349,9 +349,38 @@ spr() {
 	golden_cove -x 'c[37]_percent'
 }
 
+# no_instance PATTERN GROUP,...: whether pcm has others, but none of that name
+no_instance() {
+	modprobe -r pcm && modprobe pcm "groups=$2" &&
+		ls /sys/class/misc/pcm >instances &&
+		pcmdump -g "$2" -n 1 -i 100ms --per all --format csv >>instances &&
+		! grep -E "$1" instances
+}
+
+# Whether perf finds traffic on a link that has none.
+link_1_is_link_0() {
+	rigctl set-rate socket0_link1 link_in_bytes 0
+	perf stat -C 0 -x ' ' -e uncore_upi_1/event=3,umask=0xf/ sleep 0.1 2>count
+	rigctl set-rate socket0_link1 link_in_bytes -1
+	cat count
+	grep -q '^[1-9][0-9]* .*uncore_upi_1' count
+}
+
+logged() {
+	dmesg | grep "pcm: .*$1"
+}
+
 # From Linux 6.11 on, the driver binds every link's PMU to the device of link 0.
 spr_one_link() {
 	spr_defaults core,socket
+	holds "this kernel's driver mixes the links up" link_1_is_link_0
+	sums='socket?/link_*,total/link_*'
+	truthful link -x '*_link[12]/*' -p "$sums" -u "$sums"
+	like_perf link <<-EOF
+		$(upi_rows socket | tr '#' 0)
+	EOF
+	holds "the other links have no instance" no_instance '_link[12]' link
+	holds "the log says why" logged 'bound to another link'
 }
 
 # The kernel has no power PMU for this part.

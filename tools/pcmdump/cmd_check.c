@@ -129,7 +129,7 @@ static const char *why_unsound(const struct pcm_result *result)
 			"counters taken by perf, the NMI watchdog or another tool; stop it, or set kernel.nmi_watchdog=0",
 		[PCM_STATUS_FAULTY] = "the hardware gives nonsense; see dmesg",
 		[PCM_STATUS_PARTIAL] =
-			"some CPUs or units are left out; see them with 'pcmdump --per all', and see the module's cpus setting",
+			"some CPUs or boxes lack it, or are left out; see 'pcmdump --per all', dmesg and the module's cpus setting",
 	};
 	unsigned int i;
 

@@ -193,7 +193,7 @@ static void print_legend(struct printer *printer)
 	if (new & BIT(PCM_STATUS_ESTIMATED))
 		fputs("~ estimated\n", printer->file);
 	if (new & BIT(PCM_STATUS_PARTIAL))
-		fputs("* partial: some CPUs or units are left out\n",
+		fputs("* partial: some CPUs or boxes are left out\n",
 		      printer->file);
 	table->explained |= new;
 }

@@ -396,11 +396,11 @@ gnr() {
 	golden_cove -x 'c[37]_percent'
 }
 
-# Should CPUID tell of the dies, each has its own table of boxes. No source says
-# whether the package's registers would then be per die, so they are not judged.
+# Should CPUID tell of the dies, each has its own table of boxes, and the kernel's
+# drivers take the package's registers to be per die.
 gnr_dies() {
 	truthful socket,link -x 'core_[jw]*,pkg_c[3789]*,pkg_c10*' \
-		-u '*_joules,*_watts,pkg_*'
+		-a '*_die*/package_*,*_die*/dram_*,*_die*/pkg_c[026]_*'
 	like_perf socket,link <<-EOF
 		$(cas_rows socket 5 6)
 		$(upi_rows socket)

@@ -6,6 +6,7 @@
 #ifndef PCM_COMPAT_H
 #define PCM_COMPAT_H
 
+#include <linux/bitfield.h>
 #include <linux/cpumask.h>
 #include <linux/hrtimer.h>
 #include <linux/rcupdate.h>
@@ -61,6 +62,29 @@ static __always_inline int pcm_read_msr_inline(u32 address, u64 *value)
 #define HK_TYPE_TICK HK_FLAG_TICK
 #endif
 
+#ifdef HAVE_CPUINFO_APICID
+#define CPUID_AMD_CACHES	0x8000001d
+#define CPUID_AMD_L3		3
+#define CPUID_AMD_SHARERS	GENMASK(25, 14)
+
+/* Before 5.15 the kernel keeps the id to itself, so work it out as it does. */
+static inline int pcm_llc_id_from_apic(unsigned int cpu)
+{
+	const struct cpuinfo_x86 *info = &cpu_data(cpu);
+	unsigned int eax, ebx, ecx, edx;
+
+	/* Until Zen, each node has one. */
+	if (!cpu_has(info, X86_FEATURE_TOPOEXT) || info->x86 < 0x17)
+		return topology_die_id(cpu);
+	/* Zen 1 and Hygon have eight ids for each, however many are in use. */
+	if (info->x86_vendor == X86_VENDOR_HYGON ||
+	    (info->x86 == 0x17 && info->x86_model <= 0x1f))
+		return info->apicid >> 3;
+	cpuid_count(CPUID_AMD_CACHES, CPUID_AMD_L3, &eax, &ebx, &ecx, &edx);
+	return info->apicid >> get_count_order(FIELD_GET(CPUID_AMD_SHARERS, eax) + 1);
+}
+#endif
+
 /* Equal for CPUs that share a last-level cache. Only AMD parts need it. */
 static inline int pcm_llc_id(unsigned int cpu)
 {
@@ -68,10 +92,10 @@ static inline int pcm_llc_id(unsigned int cpu)
 	return per_cpu_llc_id(cpu);
 #elif defined(HAVE_GET_LLC_ID)
 	return get_llc_id(cpu);
-#elif defined(HAVE_AMD_GET_NB_ID)
-	return amd_get_nb_id(cpu);
+#elif defined(HAVE_CPUINFO_APICID)
+	return pcm_llc_id_from_apic(cpu);
 #else
-#error "no known way to find a CPU's L3 cache: see module/compat/probes/*_id.log"
+#error "no known way to find a CPU's L3 cache: see module/compat/probes/*id.log"
 #endif
 }
 

@@ -99,13 +99,33 @@ ssize_t pcm_show_sequence(const struct pcm_file *file, char *page)
 	return sysfs_emit(page, "%llu\n", dir->sequence);
 }
 
+/* Adds a word for each bit of @status if they all fit, and returns whether they do. */
+static bool add_words(char *page, size_t *length, size_t limit, const char *name,
+		      u32 status)
+{
+	size_t end = *length;
+	unsigned int word;
+
+	for (word = 0; word < PCM_NR_STATUSES && end < limit; word++)
+		if (status & BIT(word))
+			end += snprintf(page + end, limit - end, "%s%s:%s",
+					end ? " " : "", name, pcm_status_names[word]);
+	if (end >= limit)
+		return false;
+	*length = end;
+	return true;
+}
+
+/* A file holds one page. The metrics that do not fit are summed up as "more". */
 ssize_t pcm_show_status(const struct pcm_file *file, char *page)
 {
+	const size_t limit = PAGE_SIZE - PCM_NR_STATUSES * sizeof(" more:estimated");
 	const struct pcm_tree_node *source = file->dir->source;
 	struct pcm_window window = load_window(file->dir);
 	struct pcm_result result;
-	unsigned int i, word;
-	int length = 0;
+	size_t length = 0;
+	unsigned int i;
+	u32 more = 0;
 
 	if (!source)
 		return sysfs_emit(page, "disabled\n");
@@ -113,16 +133,11 @@ ssize_t pcm_show_status(const struct pcm_file *file, char *page)
 	for (i = 0; i < pcm_shown->tree->nr_metrics; i++) {
 		const struct pcm_metric *metric = pcm_shown->tree->metrics[i];
 
-		if (!evaluate(metric, source, &window, &result))
-			continue;
-		/* The last bytes of the page are kept for the newline. */
-		for (word = 0; word < PCM_NR_STATUSES; word++)
-			if (result.status & BIT(word))
-				length += scnprintf(page + length,
-						    PAGE_SIZE - 2 - length,
-						    "%s%s:%s", length ? " " : "",
-						    metric->name,
-						    pcm_status_names[word]);
+		if (evaluate(metric, source, &window, &result) &&
+		    (more ||
+		     !add_words(page, &length, limit, metric->name, result.status)))
+			more |= result.status;
 	}
+	add_words(page, &length, PAGE_SIZE, "more", more);
 	return length + sysfs_emit_at(page, length, "%s\n", length ? "" : "ok");
 }

@@ -391,4 +391,23 @@ TEST_F(device, cat_makes_a_recording_with_the_sysfs_settings)
 	reader_close(reader);
 }
 
+TEST(rows_can_be_freed_and_built_again)
+{
+	struct reader *reader;
+
+	module_reload("enable=0");
+	reader = reader_open(long_interval_us() * USEC, GROUP(CORE));
+	for (int round = 0; round < 4; round++) {
+		const char *shown = round % 2 ? "cpu3" : "socket1";
+		const char *hidden = round % 2 ? "socket1" : "cpu3";
+
+		reader->rows.kinds = BIT(round % 2 ? PCM_KIND_CPU : PCM_KIND_SOCKET);
+		ASSERT_TRUE(reader_tick(reader));
+		EXPECT_TRUE(reader_is_true(reader, shown, "instructions"));
+		EXPECT_EQ(NULL, reader_row(reader, hidden));
+		pcm_rows_free(&reader->rows);
+	}
+	reader_close(reader);
+}
+
 TEST_HARNESS_MAIN

@@ -3,6 +3,7 @@
  * Ticks that are late and registers that are slow; snb-ep, two threads a
  * socket. Rates are steady, since sysfs does not tell when a late window ended.
  */
+#include <pthread.h>
 #include <kselftest_harness.h>
 #include "reader.h"
 #include "watch.h"
@@ -228,6 +229,67 @@ TEST_F(late, slow_boxes_keep_ticks_in_common)
 		}
 		reader_close(reader);
 	}
+}
+
+static void *shorten_interval(void *unused)
+{
+	run_on_cpu(1);
+	return setting_write("interval_us", "1000") ? NULL : "done";
+}
+
+/* The write returns when the boxes have a window, which takes seconds. */
+TEST_F(late, hotplug_does_not_wait_for_a_slow_box)
+{
+	pthread_t writer;
+	void *result;
+
+	module_reload("groups=socket");
+	rig_set_latency(RIG_BUS_PCI, RIG_ANY, SLOW_READ);
+	ASSERT_EQ(0, pthread_create(&writer, NULL, shorten_interval, NULL));
+	rig_sleep(100 * MSEC);
+	EXPECT_EQ(0, cpu_set_online(3, false));
+	ASSERT_EQ(EBUSY, pthread_tryjoin_np(writer, &result));
+	ASSERT_EQ(0, pthread_join(writer, &result));
+	EXPECT_STREQ("done", result);
+	EXPECT_EQ(0, cpu_set_online(3, true));
+}
+
+static void *stop_reader(void *reader)
+{
+	run_on_cpu(1);
+	reader_stop(reader);
+	return NULL;
+}
+
+/* No lock is held while the boxes take their last readings, so their CPU can go. */
+TEST_F(late, a_stop_outlasts_the_cpu_of_a_slow_box)
+{
+	unsigned int closed = 0;
+	struct reader *reader;
+	enum pcm_step step;
+	pthread_t stopper;
+
+	module_reload("enable=0");
+	reader = reader_open(10 * MSEC, GROUP(SOCKET));
+	rig_set_latency(RIG_BUS_PCI, RIG_ANY, 10 * SLOW_READ);
+	ASSERT_EQ(0, pthread_create(&stopper, NULL, stop_reader, reader));
+	rig_sleep(MSEC);
+	EXPECT_EQ(0, cpu_set_online(2, false));
+	ASSERT_EQ(0, pthread_join(stopper, NULL));
+
+	while ((step = reader_record(reader)) != PCM_STEP_END) {
+		const struct pcm_sample_record *sample = reader->stream->sample;
+
+		if (step != PCM_STEP_SAMPLE)
+			continue;
+		for (int i = 0; i < sample->nr_values; i++)
+			EXPECT_LE(0, (int64_t)sample->values[i]);
+		closed += !!(sample->flags & PCM_SAMPLE_LAST);
+	}
+	/* Two sockets and their eight channels */
+	EXPECT_EQ(10, closed);
+	rig_set_latency(RIG_ANY, RIG_ANY, 0);
+	EXPECT_EQ(0, cpu_set_online(2, true));
 }
 
 TEST_F(late, slow_core_reads)

@@ -1,10 +1,10 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Show pcm at work on an emulated Xeon.
-echo "This is an EMULATED two-socket Xeon: the numbers come from a model."
+# Show pcm at work on an emulated Sapphire Rapids.
+echo "This is an EMULATED two-socket Sapphire Rapids: the numbers come from a model."
 
 # shellcheck disable=SC2016 # the guest's shell expands it
-exec "$(dirname "$0")/rig/run" '
+exec "$(dirname "$0")/rig/run" -m spr '
 	set -e
 	show() { printf "\n# %s\n" "$*"; "$@"; }
 	show modprobe pcm

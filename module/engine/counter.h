@@ -21,8 +21,9 @@ enum pcm_method {
 
 /**
  * struct pcm_rotation - estimates an event that runs only part of the time
- * @count: the event's count when it was last switched out
+ * @count: the event's count at the end of the last turns that were measured
  * @running_ns: the time for which it had run by then
+ * @switched_at: the time for which it had run when it was last switched out
  * @rate: counts per nanosecond in fixed point, as last measured
  * @remainder: the fraction of a count that the total is owed
  * @armed_ns: when the event was created
@@ -32,6 +33,7 @@ enum pcm_method {
 struct pcm_rotation {
 	u64 count;
 	u64 running_ns;
+	u64 switched_at;
 	u64 rate;
 	u64 remainder;
 	u64 armed_ns;

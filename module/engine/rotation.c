@@ -8,6 +8,14 @@
 /* An event that has had no turn for this long is starved by pinned ones. */
 #define STALE_NS	NSEC_PER_SEC
 
+/*
+ * Each time that perf switches an event, some microseconds of its running time
+ * go uncounted. Turns are added up until they are long enough to hide that.
+ */
+#define MIN_TURNS_NS	(2 * NSEC_PER_MSEC)
+/* Within a turn, two reads that are closer than this have too few counts. */
+#define MIN_SPAN_NS	(50 * NSEC_PER_USEC)
+
 static void measure_rate(struct pcm_rotation *rotation, u64 counts, u64 ns,
 			 u64 now)
 {
@@ -18,8 +26,8 @@ static void measure_rate(struct pcm_rotation *rotation, u64 counts, u64 ns,
 
 /*
  * Perf brings an event's count and running time up to date together when it
- * switches the event out, so they give its rate over the turns since the last
- * tick. Within one long turn the event is read like any other. Returns false if
+ * switches the event out, so they give its rate over its latest turns.
+ * Within one long turn the event is read like any other. Returns false if
  * the event is lost.
  */
 static bool update_rate(struct pcm_counter *counter, struct perf_event *event,
@@ -33,16 +41,19 @@ static bool update_rate(struct pcm_counter *counter, struct perf_event *event,
 	    READ_ONCE(event->state) != PERF_EVENT_STATE_INACTIVE)
 		return false;
 
-	if (running_ns != rotation->running_ns) {
+	if (running_ns != rotation->switched_at) {
+		rotation->switched_at = running_ns;
+		rotation->live = false;
+		if (running_ns - rotation->running_ns < MIN_TURNS_NS)
+			return true;
 		count = local64_read(&event->count);
 		measure_rate(rotation, count - rotation->count,
 			     running_ns - rotation->running_ns, now);
 		rotation->count = count;
 		rotation->running_ns = running_ns;
-		rotation->live = false;
 	} else if (active) {
 		count = pcm_event_read(event);
-		if (rotation->live)
+		if (rotation->live && now - counter->read_ns >= MIN_SPAN_NS)
 			measure_rate(rotation, count - counter->raw,
 				     now - counter->read_ns, now);
 		counter->raw = count;

@@ -91,6 +91,21 @@ TEST(every_window_is_estimated_and_true)
 	}
 }
 
+/* An event's first turn is short, and is cut up by the arrival of the others. */
+TEST(the_first_estimates_are_true_at_any_phase)
+{
+	for (int phase = 0; phase < 8; phase++) {
+		struct reader *reader;
+
+		module_reload("enable=0");
+		rig_steady(true);
+		rig_sleep(4 * MSEC - rig_now() % (4 * MSEC) + phase * MSEC / 2);
+		reader = reader_open(MSEC, GROUPS);
+		EXPECT_EQ(0, watch(reader, ROUND / MSEC).wrong);
+		reader_close(reader);
+	}
+}
+
 TEST(a_faster_sampler_changes_nothing)
 {
 	struct reader *reader = start(100 * MSEC);

@@ -236,8 +236,8 @@ const struct pcm_metric pcm_metrics[] = {
 };
 
 const unsigned int pcm_nr_metrics = ARRAY_SIZE(pcm_metrics);
-_Static_assert(ARRAY_SIZE(pcm_metrics) <= PCM_MAX_METRICS,
-	       "the tools size their arrays by PCM_MAX_METRICS");
+static_assert(ARRAY_SIZE(pcm_metrics) <= PCM_MAX_METRICS,
+	      "the tools size their arrays by PCM_MAX_METRICS");
 
 /* Makes the metric of a raw event. It is in no group, and keeps @name. */
 void pcm_event_metric(struct pcm_metric *metric, const char *name,

@@ -27,6 +27,11 @@ static const struct cpuid_patch cpuid[] = {
 	{}
 };
 
+/* Two selects and two counters that a driver can program, and that never count */
+#define IDLE_BOX(base)							\
+	STORAGE(DIE, base), STORAGE(DIE, (base) + 1),			\
+	STORAGE(DIE, (base) + 2), STORAGE(DIE, (base) + 3)
+
 static const struct register_spec registers[] = {
 	INTEL_REGISTERS(MHZ, ENERGY_SHIFT),
 	TICKS(CORE, 0x660, CORE_C1),
@@ -36,8 +41,11 @@ static const struct register_spec registers[] = {
 	TICKS(DIE, 0x632, PKG_C10),
 	ENERGY(DIE, 0x639, CORE_JOULES, ENERGY_SHIFT),
 	CONSTANT(0x619, 0),		/* this board does not meter DRAM */
-	CONSTANT(0x396, 2),		/* CBos, which are not modelled */
+	CONSTANT(0x396, 2),		/* CBos */
 	STORAGE(DIE, 0x2ff0),		/* the uncore's global control */
+	IDLE_BOX(0x2000), IDLE_BOX(0x2008),	/* CBos */
+	IDLE_BOX(0x2fd0), IDLE_BOX(0x2fd8),	/* arbiters */
+	STORAGE(DIE, 0x2fde), STORAGE(DIE, 0x2fdf),	/* the clock */
 	MEMORY_REGISTERS(HOST_BRIDGE),
 	{}
 };

@@ -10,6 +10,9 @@
 #define NEHALEM		0x1e
 #define NEHALEM_G	0x1f	/* the same, which the drivers leave out */
 
+#define SALTWELL_MID	0x27
+#define SALTWELL_TABLET	0x35	/* likewise, for the thermal driver */
+
 #define IN_BOTH(file)	{ (file), (file) }
 
 /* Where each driver has its table of models */
@@ -85,7 +88,8 @@ static const char *name_of(enum tree tree, unsigned int model)
 unsigned int tcc_offset_bits(unsigned int model)
 {
 	const char *text = linux_text(LINUX_6_12, "drivers/thermal/intel/intel_tcc.c");
-	const char *name = name_of(LINUX_6_12, model);
+	const char *name = name_of(LINUX_6_12, model == SALTWELL_TABLET ?
+					       SALTWELL_MID : model);
 	const char *label = name ? grep(text, "\\b%s,\\s*&temp_(\\w+)", name) : NULL;
 	const char *mask = label ? grep(text, "TEMP_MASKS\\(%s, (\\w+)", label) :
 				   grep(text, "\\.tcc_offset = (0x\\w+)");

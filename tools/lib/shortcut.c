@@ -37,7 +37,7 @@ void pcm_shortcut_find(struct pcm_shortcut *shortcut,
 	if (metric->kinds & BIT(node->kind) &&
 	    !(metric->flags & PCM_METRIC_MAY_ESTIMATE) &&
 	    find_columns(metric->numerator, node, shortcut->numerator,
-			 ARRAY_SIZE(shortcut->numerator) - 1) &&
+			 PCM_SHORTCUT_OPERANDS) &&
 	    find_columns(metric->denominator, node, &shortcut->denominator, 1) &&
 	    find_columns(metric->clock, node, &shortcut->clock, 1))
 		shortcut->metric = metric;

@@ -4,6 +4,8 @@
 
 #include "metrics.h"
 
+#define PCM_SHORTCUT_OPERANDS	5
+
 /**
  * struct pcm_shortcut - where a node that is its own member keeps the operands
  * @metric: NULL if there is no shortcut
@@ -15,7 +17,7 @@ struct pcm_shortcut {
 	const struct pcm_metric *metric;
 	const struct pcm_column *denominator;
 	const struct pcm_column *clock;
-	const struct pcm_column *numerator[6];
+	const struct pcm_column *numerator[PCM_SHORTCUT_OPERANDS + 1];
 };
 
 void pcm_shortcut_find(struct pcm_shortcut *shortcut,

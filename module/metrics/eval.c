@@ -27,17 +27,24 @@ static __always_inline pcm_u128 scaled(const struct pcm_column *column,
 	return (pcm_u128)(pcm_s128)column->scale * count;
 }
 
+static __always_inline u16 status_bit(u8 status)
+{
+	if (status <= PCM_STATUS_FAULTY)
+		return BIT(status);
+	return status == PCM_STATUS_PENDING ? BIT(PCM_STATUS_PENDING) :
+					      BIT(PCM_STATUS_FAULTY);
+}
+
 /* Call it whenever the deltas or their statuses have changed. */
 void pcm_node_set_window(struct pcm_node *node, u64 window_ns)
 {
 	struct pcm_column *column = node->columns + node->nr_columns;
-	u8 no_window = window_ns ? 0 : BIT(PCM_STATUS_GAP);
+	u16 no_window = window_ns ? 0 : BIT(PCM_STATUS_GAP);
 
 	node->window_ns = window_ns;
 	while (column-- > node->columns) {
 		pcm_u128 amount = scaled(column, column->delta);
-		u8 statuses = BIT(column->status <= PCM_STATUS_FAULTY ?
-				  column->status : PCM_STATUS_FAULTY);
+		u16 statuses = status_bit(column->status);
 
 		if (column->next) {
 			amount += node->columns[column->next - 1].amount;
@@ -246,6 +253,11 @@ bool pcm_metric_eval(const struct pcm_metric *metric,
 	if (!take_tally(&tally, metric, node, view_of(metric)))
 		return false;
 
+	/* A sum without a late member would be short of what comes later. */
+	if (tally.left_out_status & BIT(PCM_STATUS_PENDING)) {
+		result->status = BIT(PCM_STATUS_PENDING);
+		return true;
+	}
 	if (!tally.nr_counted) {
 		result->status = tally.left_out_status;
 		return true;

@@ -24,6 +24,7 @@
 enum {
 	PCM_STATUS_PARTIAL = PCM_STATUS_FAULTY + 1, /* members are left out */
 	PCM_STATUS_IDLE,			/* a ratio of nothing */
+	PCM_STATUS_PENDING,			/* a member's window is still open */
 	PCM_NR_STATUSES
 };
 
@@ -168,8 +169,8 @@ void pcm_metric_quantities(const struct pcm_metric *metric,
  * @delta: over the node's window; for a gauge, the reading
  * @total: the running total, for pcm_metric_total()
  * @quantity: &enum pcm_quantity
- * @status: &enum pcm_status
  * @statuses: in a quantity's first column, a bit for each one's status
+ * @status: &enum pcm_status, or PCM_STATUS_PENDING
  * @next: the quantity's next column, counted from 1
  *
  * pcm_node_index() sets @next, and pcm_node_set_window() the sums.
@@ -181,8 +182,8 @@ struct pcm_column {
 	u64 delta;
 	u64 total;
 	u16 quantity;
+	u16 statuses;
 	u8 status;
-	u8 statuses;
 	u8 next;
 };
 

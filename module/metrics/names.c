@@ -47,6 +47,7 @@ const char *const pcm_status_names[PCM_NR_STATUSES] = {
 	[PCM_STATUS_FAULTY]	= "faulty",
 	[PCM_STATUS_PARTIAL]	= "partial",
 	[PCM_STATUS_IDLE]	= "idle",
+	[PCM_STATUS_PENDING]	= "pending",
 };
 
 const struct pcm_quantity_info pcm_quantities[PCM_NR_QUANTITIES] = {

@@ -329,6 +329,24 @@ TEST(what_is_left_out_stays_in_the_running_total)
 	EXPECT_TRUE(prints(pcm_metric_total(metric("cycles"), socket), "4321"));
 }
 
+TEST(a_late_member_leaves_only_its_own_metrics_pending)
+{
+	struct pcm_node *total = TREE(), *socket = NODE(total, SOCKET, SECOND);
+	struct pcm_node *prompt = NODE(socket, CHANNEL, SECOND);
+	struct pcm_node *late = NODE(socket, CHANNEL, 0);
+
+	COUNT(NODE(socket, CPU, SECOND), CYCLES, 5);
+	COUNT(prompt, MEM_READ, 20);
+	COUNT(late, MEM_READ, 300);
+	set_status(late, 0, PCM_STATUS_PENDING);
+	ASSERT_METRIC(late, "mem_read_bytes", NAN, IS(PENDING));
+	ASSERT_METRIC(prompt, "mem_read_bytes", 20, OK);
+	ASSERT_METRIC(total, "mem_read_bytes", NAN, IS(PENDING));
+	ASSERT_METRIC(total, "mem_bytes_per_sec", NAN, IS(PENDING));
+	ASSERT_METRIC(total, "cycles", 5, OK);
+	EXPECT_TRUE(prints(pcm_metric_total(metric("mem_bytes"), total), "320"));
+}
+
 TEST(units_that_are_not_sampled_make_only_their_metrics_partial)
 {
 	struct pcm_node *total = TREE(), *socket = NODE(total, SOCKET, SECOND);

@@ -52,7 +52,7 @@ static __always_inline bool take_shortcut(const struct pcm_shortcut *shortcut,
 		.metric = shortcut->metric, .view = view, .nr_counted = 1,
 		.numerator = view == RATES ? (*column)->rate : (*column)->amount,
 	};
-	u8 statuses = (*column)->statuses;
+	u16 statuses = (*column)->statuses;
 
 	while (*++column) {
 		statuses |= (*column)->statuses;

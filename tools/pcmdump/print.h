@@ -66,9 +66,11 @@ enum pcm_step print_rows(struct printer *printer);
 void print_end(struct printer *printer, bool take_rest);
 int print_live(struct printer *printer);
 
-/* cells.c: these write at @text, add a NUL, and return the end. */
-#define STATUS_MAX	((size_t)MAX_SHOWN * PCM_NR_STATUSES * (METRIC_NAME_MAX + 12))
+/* "ok" and "pending" are never one of several words for a metric. */
+#define MAX_WORDS	(PCM_NR_STATUSES - 2)
+#define STATUS_MAX	((size_t)MAX_SHOWN * MAX_WORDS * (METRIC_NAME_MAX + 12))
 
+/* cells.c: these write at @text, add a NUL, and return the end. */
 char *put_number(char *text, u64 number);
 char *put_decimal(char *text, u64 number, unsigned int decimals);
 char *put_seconds(char *text, u64 ns);

@@ -17,8 +17,9 @@
  * Two kinds of code do without pcm_mutex:
  *
  *  - The timer. What it uses is changed on its own CPU with interrupts off, by
- *    pcm_counter_set_call(), or while it is not on the timer's lists. The one
- *    exception is a counter's event, which is published by a store-release.
+ *    pcm_counter_set_call(), or while it is not on the timer's lists. The
+ *    exceptions are in a counter: its event is published by a store-release,
+ *    and single bytes pass to and from the worker by WRITE_ONCE() or xchg().
  *  - A sampler's consumer. It walks the list of targets, which only grows, and
  *    reads their rings, each of which has one writer and one reader.
  */

@@ -187,6 +187,7 @@ static void swap_locally(void *data)
 	read_once_more(counter);
 	swap(counter->event, other->event);
 	counter->filling_up = false;
+	counter->hardware = 0;
 	/* If it does not run, the next tick finds it lost. */
 	if (pcm_event_runs_here(counter->event))
 		counter->raw = pcm_event_read(counter->event);

@@ -5,6 +5,7 @@
 #include <linux/cache.h>
 #include <linux/list.h>
 
+#include "base/worker.h"
 #include "engine/ring.h"
 #include "engine/set.h"
 #include "hw/readback.h"
@@ -17,6 +18,14 @@ enum pcm_method {
 	PCM_READ_CORE,
 	PCM_READ_UNCORE,
 	PCM_READ_ROTATED,
+};
+
+/* What the timer has noticed about a counter, for the worker to log */
+enum pcm_complaint {
+	PCM_COMPLAINT_NONE,
+	PCM_COMPLAINT_TAKEN,
+	PCM_COMPLAINT_JUMPED,
+	PCM_NR_COMPLAINTS
 };
 
 /**
@@ -45,6 +54,7 @@ struct pcm_rotation {
  * struct pcm_counter - one hardware quantity of one instance, shared by samplers
  * @reading: the latest
  * @raw: the register or the event's count at @read_ns
+ * @hardware: for an uncore event, its hardware counter at @read_ns
  * @read_ns: when it was last read
  * @mask: the bits of @raw that count
  * @safe_delta: a smaller delta needs no closer look; 0 until there is a baseline
@@ -52,6 +62,7 @@ struct pcm_rotation {
  * @event: NULL for a register, or while it is not armed
  * @max_per_us: a faster change is a misreading
  * @method: &enum pcm_method
+ * @complaint: &enum pcm_complaint; the worker clears it
  * @lost: @event no longer counts for us, and waits to be replaced
  * @saturates: its hardware counter does not wrap
  * @filling_up: that is half full, and @event waits to be replaced
@@ -72,6 +83,7 @@ struct pcm_rotation {
 struct pcm_counter {
 	struct pcm_reading reading;
 	u64 raw;
+	u64 hardware;
 	u64 read_ns;
 	u64 mask;
 	u64 safe_delta;
@@ -79,6 +91,7 @@ struct pcm_counter {
 	struct perf_event *event;
 	u32 max_per_us;
 	u8 method;
+	u8 complaint;
 	bool lost;
 	bool saturates;
 	bool filling_up;
@@ -110,6 +123,13 @@ static inline void pcm_counter_break(struct pcm_counter *counter,
 {
 	counter->reading.status = status;
 	counter->safe_delta = 0;
+}
+
+static inline void pcm_counter_complain(struct pcm_counter *counter,
+					enum pcm_complaint complaint)
+{
+	WRITE_ONCE(counter->complaint, complaint);
+	pcm_worker_wake();
 }
 
 /* counter.c, under pcm_mutex */

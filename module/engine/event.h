@@ -3,7 +3,6 @@
 #ifndef PCM_ENGINE_EVENT_H
 #define PCM_ENGINE_EVENT_H
 
-#include "base/worker.h"
 #include "engine/counter.h"
 
 /* Just under a second, so that at the default interval every tick checks */
@@ -62,7 +61,7 @@ static inline void pcm_event_lose(struct pcm_counter *counter)
 	counter->audit_ns = 0;
 	if (!counter->lost) {
 		WRITE_ONCE(counter->lost, true);
-		pcm_worker_wake();
+		pcm_counter_complain(counter, PCM_COMPLAINT_TAKEN);
 	}
 }
 

@@ -27,6 +27,13 @@ static bool is_plausible(const struct pcm_counter *counter, u64 raw, u64 now)
 	       plausible_delta(counter, now - counter->read_ns);
 }
 
+/* The value that is being read does not follow from the last. */
+static void note_jump(struct pcm_counter *counter)
+{
+	pcm_counter_break(counter, PCM_STATUS_GAP);
+	pcm_counter_complain(counter, PCM_COMPLAINT_JUMPED);
+}
+
 static noinline void account_with_care(struct pcm_counter *counter, u64 raw,
 				       u64 now)
 {
@@ -36,7 +43,9 @@ static noinline void account_with_care(struct pcm_counter *counter, u64 raw,
 		pcm_counter_break(counter, PCM_STATUS_FAULTY);
 		return;
 	}
-	if (reading->status == PCM_STATUS_OK && is_plausible(counter, raw, now))
+	if (reading->status == PCM_STATUS_OK && !is_plausible(counter, raw, now))
+		note_jump(counter);
+	if (reading->status == PCM_STATUS_OK)
 		reading->total += pcm_wrapped_delta(counter->raw, raw,
 						    counter->mask);
 	else
@@ -71,6 +80,14 @@ running_event(struct pcm_counter *counter, u64 now)
 	return NULL;
 }
 
+static noinline u64 read_core_by_driver(struct pcm_counter *counter,
+					struct perf_event *event)
+{
+	if (pcm_core_event_was_rewritten(event))
+		note_jump(counter);
+	return pcm_event_read(event);
+}
+
 static __always_inline void read_core(struct pcm_counter *counter, u64 now)
 {
 	struct perf_event *event = running_event(counter, now);
@@ -79,19 +96,33 @@ static __always_inline void read_core(struct pcm_counter *counter, u64 now)
 	if (unlikely(!event))
 		return;
 	if (!pcm_core_event_peek(event, &count))
-		count = pcm_event_read(event);
+		count = read_core_by_driver(counter, event);
 	account(counter, count, now);
+}
+
+/*
+ * A hardware counter that has fallen has wrapped, or was rewritten. The driver
+ * assumes a wrap, at a width that only it knows, so its whole step tells which.
+ */
+static bool fell_without_wrapping(const struct pcm_counter *counter, u64 count,
+				  u64 hardware, u64 now)
+{
+	return counter->reading.status == PCM_STATUS_OK &&
+	       hardware < counter->hardware &&
+	       count - counter->raw > plausible_delta(counter, now - counter->read_ns);
 }
 
 static noinline void read_uncore(struct pcm_counter *counter, u64 now)
 {
 	struct perf_event *event = running_event(counter, now);
 	u64 count, hardware;
+	bool fell;
 
 	if (!event)
 		return;
 	count = pcm_event_read(event);
 	hardware = local64_read(&event->hw.prev_count);
+	fell = fell_without_wrapping(counter, count, hardware, now);
 
 	/* If the read may have torn, read again: that corrects the driver's count. */
 	if ((u32)hardware >= NEAR_CARRY ||
@@ -111,7 +142,11 @@ static noinline void read_uncore(struct pcm_counter *counter, u64 now)
 		/* One of the two reads tore. The carry is over, so a third is good. */
 		if (hardware - first > S32_MAX)
 			count = pcm_event_read(event);
+		hardware = local64_read(&event->hw.prev_count);
 	}
+	if (fell && hardware < counter->hardware)
+		note_jump(counter);
+	counter->hardware = hardware;
 	account(counter, count, now);
 
 	if (counter->saturates && hardware >= PCM_HALF_FULL && !counter->filling_up) {

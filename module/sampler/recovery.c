@@ -11,23 +11,36 @@
 #include "sampler/recovery.h"
 #include "sampler/sampler.h"
 
-/* Counters that are taken again sooner than this are not reported again. */
+/* Trouble that comes back sooner than this is not logged again. */
 #define QUIET_JIFFIES		(3 * HZ)
 
 /* A rescan is due, or the last one failed; under pcm_mutex */
 static bool rescan_due;
 
-static void report_taken(const struct pcm_counter *counter)
+static const char *const complaints[PCM_NR_COMPLAINTS][2] = {
+	[PCM_COMPLAINT_TAKEN] = {
+		"counters taken or reprogrammed by another user of the PMU",
+		"values are absent until pcm has them again"
+	},
+	[PCM_COMPLAINT_JUMPED] = {
+		"counters rewritten by someone else, or misread",
+		"the jump is left out as a gap"
+	},
+};
+
+/* Logs the first counter of each run of one sort of trouble. */
+static void report(const struct pcm_counter *counter, enum pcm_complaint what)
 {
-	static u64 quiet_until;
-	const struct pcm_instance *instance = counter->set->instance;
+	static u64 quiet_until[PCM_NR_COMPLAINTS];
 	u64 now = get_jiffies_64();
 
 	/* Perf takes every event away before a reboot. */
-	if (now >= quiet_until && system_state <= SYSTEM_RUNNING)
-		pr_warn("counters taken or reprogrammed by another user of the PMU, first event %#llx on %s; values are absent until pcm has them again\n",
-			counter->spec.config[0], instance->name);
-	quiet_until = now + QUIET_JIFFIES;
+	if (now >= quiet_until[what] && system_state <= SYSTEM_RUNNING)
+		pr_warn("%s, first %s %#llx on %s; %s\n", complaints[what][0],
+			pcm_counter_is_event(counter) ? "event" : "register",
+			counter->spec.config[0], counter->set->instance->name,
+			complaints[what][1]);
+	quiet_until[what] = now + QUIET_JIFFIES;
 }
 
 /* Returns true if all of the set's events are counting. */
@@ -37,7 +50,7 @@ static bool arm_set(struct pcm_counter_set *set)
 	bool complete = true;
 
 	pcm_for_each_counter(counter, set) {
-		bool lost = READ_ONCE(counter->lost);
+		u8 complaint = xchg(&counter->complaint, PCM_COMPLAINT_NONE);
 		int err = counter->lent ? 0 : pcm_counter_arm(counter);
 
 		if (err == -EXDEV) {
@@ -45,8 +58,8 @@ static bool arm_set(struct pcm_counter_set *set)
 			rescan_due = true;
 			return false;
 		}
-		if (lost || err == -EBUSY)
-			report_taken(counter);
+		if (complaint || err == -EBUSY)
+			report(counter, complaint ?: PCM_COMPLAINT_TAKEN);
 		complete &= !err;
 	}
 	return complete;

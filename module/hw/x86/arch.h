@@ -53,22 +53,29 @@ static __always_inline bool pcm_sensor_read(u32 address, u8 source, u64 *degrees
 	return true;
 }
 
+/* The top bit of a core counter */
+extern u64 pcm_core_sign_bit;
+
+bool pcm_core_event_was_rewritten(struct perf_event *event);
+
 /*
  * Gives the count that pmu->read() would, for a core event that runs on this
  * CPU, without its three calls; perf lets user space read events the same way.
  * Returns false if the driver must do it after all: an NMI changed the event
- * meanwhile, or the counter has run far ahead of the driver's last read.
+ * meanwhile, the counter has run far ahead of the driver's last read, or it may
+ * have been rewritten.
  */
 static __always_inline bool pcm_core_event_peek(struct perf_event *event,
 						u64 *count)
 {
 	u64 known = local64_read(&event->count);
-	u64 since = -local64_read(&event->hw.prev_count);
+	u64 before = local64_read(&event->hw.prev_count);
+	u64 now = native_read_pmc(event->hw.event_base_rdpmc);
+	u64 since = (now - before) & CORE_COUNTER_MASK;
 
-	since += native_read_pmc(event->hw.event_base_rdpmc);
-	since &= CORE_COUNTER_MASK;
 	*count = known + since;
-	return likely(since <= U32_MAX && known == local64_read(&event->count));
+	return likely(since <= U32_MAX && now & pcm_core_sign_bit &&
+		      known == local64_read(&event->count));
 }
 
 #endif /* PCM_HW_X86_ARCH_H */

@@ -16,10 +16,13 @@
 #define TCC_OFFSET_SHIFT	24
 #define CPUID_PERFMON		0xa
 #define CPUID_PERFMON_VERSION	GENMASK(7, 0)
+#define CPUID_PERFMON_WIDTH	GENMASK(23, 16)
+#define USUAL_COUNTER_WIDTH	48
 
 const struct pcm_model *pcm_model;
 enum pcm_vendor pcm_vendor;
 bool pcm_has_global_control;
+u64 pcm_core_sign_bit __read_mostly;
 
 static bool has_aperf;
 static int energy_status_unit = -1;
@@ -142,6 +145,7 @@ void pcm_machine_describe(struct pcm_header_record *header)
 int pcm_machine_init(void)
 {
 	const struct cpuinfo_x86 *cpu = &boot_cpu_data;
+	unsigned int width, perfmon = 0;
 	u64 value;
 
 	if (cpu->x86_vendor == X86_VENDOR_INTEL)
@@ -154,8 +158,11 @@ int pcm_machine_init(void)
 
 	has_aperf = boot_cpu_has(X86_FEATURE_APERFMPERF) &&
 		    !rdmsrq_safe(MSR_IA32_APERF, &value) && value;
-	pcm_has_global_control = boot_cpu_has(X86_FEATURE_ARCH_PERFMON) &&
-		FIELD_GET(CPUID_PERFMON_VERSION, cpuid_eax(CPUID_PERFMON)) > 1;
+	if (boot_cpu_has(X86_FEATURE_ARCH_PERFMON))
+		perfmon = cpuid_eax(CPUID_PERFMON);
+	pcm_has_global_control = FIELD_GET(CPUID_PERFMON_VERSION, perfmon) > 1;
+	width = FIELD_GET(CPUID_PERFMON_WIDTH, perfmon) ?: USUAL_COUNTER_WIDTH;
+	pcm_core_sign_bit = BIT_ULL(min(width, 64U) - 1);
 
 	if (pcm_model->energy_unit_register &&
 	    !rdmsrq_safe(pcm_model->energy_unit_register, &value) && value)

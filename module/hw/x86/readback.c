@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads back event selects that are MSRs. Nothing is written here. */
+/* Reads back event selects that are MSRs, and core counters. Nothing is written here. */
 #include <linux/bitfield.h>
+#include <linux/delay.h>
 #include <linux/seq_file.h>
 
-#include "compat/compat.h"
+#include "hw/arch.h"
 #include "hw/readback.h"
 #include "hw/topology.h"
 #include "hw/x86/vendor.h"
@@ -25,6 +26,9 @@
 #define CORE_FIELDS		(UNCORE_FIELDS | SELECT_USER | SELECT_KERNEL | \
 				 SELECT_EDGE | SELECT_INVERT | SELECT_CMASK | \
 				 SELECT_AMD_EVENT)
+
+/* How long the interrupt for an overflow may take to arrive */
+#define OVERFLOW_SKID_US	5
 
 /* Each fixed counter has four bits of one shared register. */
 #define FIXED_BITS		4
@@ -96,6 +100,25 @@ bool pcm_readback_is_intact(struct pcm_readback *readback,
 	else if (readback->seen_enabled)
 		return false;
 	return !((value ^ hw->config) & (core ? CORE_FIELDS : UNCORE_FIELDS));
+}
+
+/*
+ * Perf keeps a core counter below zero, and reloads it from the interrupt when it
+ * gets there. One that turns positive and stays so was written by someone else.
+ * The step alone would not tell: it can be as small as a second's counts. Call
+ * this on the event's CPU, before the driver reads the counter.
+ */
+bool pcm_core_event_was_rewritten(struct perf_event *event)
+{
+	unsigned int us;
+
+	for (us = 0; us < OVERFLOW_SKID_US; us++) {
+		if (!(local64_read(&event->hw.prev_count) & pcm_core_sign_bit) ||
+		    native_read_pmc(event->hw.event_base_rdpmc) & pcm_core_sign_bit)
+			return false;
+		udelay(1);
+	}
+	return true;
 }
 
 int pcm_control_read(struct pcm_control *control,

@@ -8,7 +8,7 @@
 
 #include <linux/ktime.h>
 
-#include "engine/subscription.h"
+#include "engine/vitals.h"
 #include "hw/arch.h"
 
 /* A read was held up if it took twice its usual time and this much more. */
@@ -78,6 +78,7 @@ static __always_inline void pcm_capture(struct pcm_stopwatch *watch,
 	pcm_capture_once(watch, sub, snapshot);
 	if (unlikely(pcm_stopwatch_ns(watch) > PCM_HELD_UP_NS))
 		pcm_capture_was_slow(watch, sub, snapshot);
+	pcm_vitals_check(sub, snapshot);
 }
 
 static __always_inline void pcm_capture_to_ring(struct pcm_stopwatch *watch,

@@ -142,6 +142,8 @@ static void halt_locally(void *data)
 	counter->event = NULL;
 	counter->lost = false;
 	counter->filling_up = false;
+	counter->standing = false;
+	counter->afresh = false;
 }
 
 /*
@@ -179,6 +181,7 @@ static struct perf_event *open_event(struct pcm_counter *counter)
 	return ERR_PTR(err);
 }
 
+/* Exchanges the counter's event for another, or for none, with no break. */
 static void swap_locally(void *data)
 {
 	struct replacement *other = data;
@@ -188,6 +191,10 @@ static void swap_locally(void *data)
 	swap(counter->event, other->event);
 	counter->filling_up = false;
 	counter->hardware = 0;
+	counter->afresh = counter->event && counter->standing;
+	if (!counter->event)
+		return;
+	counter->standing = false;
 	/* If it does not run, the next tick finds it lost. */
 	if (pcm_event_runs_here(counter->event))
 		counter->raw = pcm_event_read(counter->event);
@@ -209,6 +216,31 @@ static void replace_event(struct pcm_counter *counter)
 	perf_event_release_kernel(other.event);
 }
 
+/*
+ * Has the driver program the box again. The counter is not moving, so it can do
+ * without an event meanwhile, and an idle box gets no gap from this.
+ */
+static void claim_afresh(struct pcm_counter *counter)
+{
+	struct replacement other = { counter };
+
+	pcm_counter_set_call(counter->set, swap_locally, &other);
+	perf_event_release_kernel(other.event);
+	other.event = open_event(counter);
+	if (IS_ERR(other.event))
+		pcm_counter_halt(counter, PCM_STATUS_TAKEN);
+	else
+		pcm_counter_set_call(counter->set, swap_locally, &other);
+}
+
+/* Until a core event has counted something, it is faulty and not 0. */
+void pcm_counter_demand_proof(struct pcm_counter *counter)
+{
+	if (READ_ONCE(counter->method) == PCM_READ_CORE &&
+	    !READ_ONCE(counter->reading.total))
+		WRITE_ONCE(counter->method, PCM_READ_UNPROVEN);
+}
+
 /**
  * pcm_counter_arm() - make sure that an event is counting
  * @counter: on a set that has a CPU
@@ -228,6 +260,8 @@ int pcm_counter_arm(struct pcm_counter *counter)
 		pcm_counter_halt(counter, PCM_STATUS_TAKEN);
 	else if (READ_ONCE(counter->filling_up))
 		replace_event(counter);
+	else if (READ_ONCE(counter->standing))
+		claim_afresh(counter);
 	if (counter->event || !pcm_counter_is_event(counter))
 		return 0;
 
@@ -240,7 +274,8 @@ int pcm_counter_arm(struct pcm_counter *counter)
 	}
 
 	/* The timer looks at none of these until it sees the event. */
-	counter->rotation = (struct pcm_rotation){ .armed_ns = ktime_get_ns() };
+	counter->moved_ns = ktime_get_ns();
+	counter->rotation = (struct pcm_rotation){ .armed_ns = counter->moved_ns };
 	counter->audit_ns = pcm_readback_init(&counter->readback, set->instance,
 					      event) ? 0 : U64_MAX;
 	/* Pairs with pcm_counter_event(). */

@@ -17,6 +17,7 @@ enum pcm_method {
 	PCM_READ_SENSOR,
 	PCM_READ_CORE,
 	PCM_READ_UNCORE,
+	PCM_READ_UNPROVEN,	/* a core event that must move before it is believed */
 	PCM_READ_ROTATED,
 };
 
@@ -25,6 +26,8 @@ enum pcm_complaint {
 	PCM_COMPLAINT_NONE,
 	PCM_COMPLAINT_TAKEN,
 	PCM_COMPLAINT_JUMPED,
+	PCM_COMPLAINT_FROZEN,
+	PCM_COMPLAINT_FILTERED,
 	PCM_NR_COMPLAINTS
 };
 
@@ -56,6 +59,7 @@ struct pcm_rotation {
  * @raw: the register or the event's count at @read_ns
  * @hardware: for an uncore event, its hardware counter at @read_ns
  * @read_ns: when it was last read
+ * @moved_ns: when it was last seen to count, or was armed; uncore and unproven only
  * @mask: the bits of @raw that count
  * @safe_delta: a smaller delta needs no closer look; 0 until there is a baseline
  * @audit_ns: when its control register, or a sensor's offset, is next read
@@ -66,6 +70,8 @@ struct pcm_rotation {
  * @lost: @event no longer counts for us, and waits to be replaced
  * @saturates: its hardware counter does not wrap
  * @filling_up: that is half full, and @event waits to be replaced
+ * @standing: it has stood still for long, and @event waits to be claimed afresh
+ * @afresh: that has been done, and it has not been read since
  * @sensor_offset: from pcm_sensor_offset()
  * @readback: for the checks of its control register
  * @spec: what it counts
@@ -85,6 +91,7 @@ struct pcm_counter {
 	u64 raw;
 	u64 hardware;
 	u64 read_ns;
+	u64 moved_ns;
 	u64 mask;
 	u64 safe_delta;
 	u64 audit_ns;
@@ -95,6 +102,8 @@ struct pcm_counter {
 	bool lost;
 	bool saturates;
 	bool filling_up;
+	bool standing;
+	bool afresh;
 	u8 sensor_offset;
 	struct pcm_readback readback;
 	struct pcm_spec spec;
@@ -139,6 +148,7 @@ struct pcm_counter *pcm_counter_find(struct pcm_counter_set *set,
 struct pcm_counter *pcm_counter_get(struct pcm_counter_set *set,
 				    const struct pcm_spec *spec);
 void pcm_counter_put(struct pcm_counter *counter);
+void pcm_counter_demand_proof(struct pcm_counter *counter);
 int pcm_counter_arm(struct pcm_counter *counter);
 void pcm_counter_halt(struct pcm_counter *counter, enum pcm_status status);
 

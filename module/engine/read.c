@@ -14,6 +14,9 @@
 /* A register that is read in halves can tear when the low one is this high. */
 #define NEAR_CARRY		(U32_MAX - BIT(20))
 
+/* A box whose controls cannot be read back is claimed afresh after this long. */
+#define STANDSTILL_NS		(10 * NSEC_PER_SEC)
+
 static u64 plausible_delta(const struct pcm_counter *counter, u64 ns)
 {
 	u64 about_us = (ns + READ_DELAY_NS) >> 10;
@@ -100,6 +103,52 @@ static __always_inline void read_core(struct pcm_counter *counter, u64 now)
 	account(counter, count, now);
 }
 
+/* A hypervisor may accept an event and then not count it, which looks like 0. */
+static noinline void read_unproven(struct pcm_counter *counter, u64 now)
+{
+	struct pcm_reading *reading = &counter->reading;
+	bool had_baseline;
+
+	/* That status comes only from here, and the count has had no break. */
+	if (reading->status == PCM_STATUS_FAULTY)
+		reading->status = PCM_STATUS_OK;
+	had_baseline = reading->status == PCM_STATUS_OK;
+	read_core(counter, now);
+	if (reading->total) {
+		counter->method = PCM_READ_CORE;
+		return;
+	}
+	if (!had_baseline || reading->status != PCM_STATUS_OK)
+		return;
+	reading->status = PCM_STATUS_FAULTY;
+	if (counter->moved_ns < now - PCM_AUDIT_PERIOD_NS) {
+		counter->moved_ns = U64_MAX;
+		pcm_counter_complain(counter, PCM_COMPLAINT_FILTERED);
+	}
+}
+
+/*
+ * A box that stands still is idle, or another tool has cleared its controls. If
+ * it moves as soon as it has been claimed afresh, it was the latter.
+ */
+static void watch_for_standstill(struct pcm_counter *counter, bool moved, u64 now)
+{
+	if (moved && counter->afresh) {
+		pcm_counter_break(counter, PCM_STATUS_GAP);
+		pcm_counter_complain(counter, PCM_COMPLAINT_TAKEN);
+	}
+	counter->afresh = false;
+
+	if (moved) {
+		counter->moved_ns = now;
+	} else if (counter->audit_ns == U64_MAX &&
+		   counter->moved_ns + STANDSTILL_NS <= now) {
+		counter->moved_ns = now;
+		WRITE_ONCE(counter->standing, true);
+		pcm_worker_wake();
+	}
+}
+
 /*
  * A hardware counter that has fallen has wrapped, or was rewritten. The driver
  * assumes a wrap, at a width that only it knows, so its whole step tells which.
@@ -147,6 +196,7 @@ static noinline void read_uncore(struct pcm_counter *counter, u64 now)
 	if (fell && hardware < counter->hardware)
 		note_jump(counter);
 	counter->hardware = hardware;
+	watch_for_standstill(counter, count != counter->raw, now);
 	account(counter, count, now);
 
 	if (counter->saturates && hardware >= PCM_HALF_FULL && !counter->filling_up) {
@@ -190,6 +240,8 @@ static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
 		read_sensor(counter, now);
 	} else if (counter->method == PCM_READ_UNCORE) {
 		read_uncore(counter, now);
+	} else if (counter->method == PCM_READ_UNPROVEN) {
+		read_unproven(counter, now);
 	} else {
 		pcm_rotated_read(counter, now);
 	}

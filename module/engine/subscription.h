@@ -45,6 +45,8 @@ enum pcm_command {
  * @command: the one that the timer has yet to carry out
  * @closed: its last command ended sampling, so a pause is for good
  * @nr_counters: entries in @counters, and readings in a snapshot
+ * @instructions: which of @counters has them, counted from 1
+ * @cycles: likewise; 0 unless it has both, by which a frozen PMU shows
  * @ring: the snapshots
  */
 struct pcm_subscription {
@@ -65,6 +67,8 @@ struct pcm_subscription {
 	u8 command;
 	bool closed;
 	u8 nr_counters;
+	u8 instructions;
+	u8 cycles;
 	struct pcm_ring ring;
 };
 

@@ -5,6 +5,9 @@
 #include "hw/cores.h"
 #include "hw/machine.h"
 
+/* Reading an event retires far more than this on its CPU. */
+#define LEAST_INSTRUCTIONS	4
+
 /* Sets the type and the PMU of an online CPU, if the kernel has a PMU for it. */
 int pcm_identify_core(struct pcm_instance *cpu)
 {
@@ -30,25 +33,29 @@ int pcm_identify_core(struct pcm_instance *cpu)
 	return 0;
 }
 
-/* Some hypervisors offer counters that never move. */
-bool pcm_core_pmu_is_stuck(const struct pcm_instance *cpu)
+/* Some hypervisors offer counters that never move, and firmware can freeze them. */
+bool pcm_core_pmu_is_stuck(struct pcm_instance *cpu)
 {
-	static bool seen_to_count;
 	struct perf_event *event;
 	u64 first, enabled, running;
+	unsigned int i;
 
-	if (seen_to_count)
+	if (cpu->seen_to_count)
 		return false;
 	event = pcm_pmu_open(cpu->pmu, &pcm_instructions_spec, cpu->index, NULL);
 	if (IS_ERR(event))
 		return false;
 	/*
 	 * Perf presets a counter to a negative value, so one that always reads 0
-	 * seems to move at the first read. Only the second read tells.
+	 * seems to move at the first read. Only later reads tell.
 	 */
 	first = perf_event_read_value(event, &enabled, &running);
-	usleep_range(100, 200);
-	seen_to_count = perf_event_read_value(event, &enabled, &running) != first;
+	for (i = 0; i < 2 && !cpu->seen_to_count; i++) {
+		if (i)
+			usleep_range(100, 200);
+		cpu->seen_to_count = perf_event_read_value(event, &enabled, &running) -
+				     first >= LEAST_INSTRUCTIONS;
+	}
 	perf_event_release_kernel(event);
-	return !seen_to_count;
+	return !cpu->seen_to_count;
 }

@@ -5,6 +5,6 @@
 #include "hw/topology.h"
 
 int pcm_identify_core(struct pcm_instance *cpu);
-bool pcm_core_pmu_is_stuck(const struct pcm_instance *cpu);
+bool pcm_core_pmu_is_stuck(struct pcm_instance *cpu);
 
 #endif /* PCM_HW_CORES_H */

@@ -48,6 +48,7 @@ struct pcm_domain {
  * @index: the number in its name
  * @part: which of the instances that its PMU serves
  * @kind: &enum pcm_kind
+ * @seen_to_count: of a CPU, its PMU has passed pcm_core_pmu_is_stuck()
  * @name: in sysfs and in streams
  * @pmu: empty if it has none
  */
@@ -65,6 +66,7 @@ struct pcm_instance {
 	unsigned int index;
 	u8 part;
 	u8 kind;
+	bool seen_to_count;
 	char name[sizeof_field(struct pcm_instance_record, name)];
 	char pmu[PCM_PMU_NAME_SIZE];
 };

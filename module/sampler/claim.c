@@ -148,6 +148,8 @@ static int claim_event(struct pcm_plan *plan, struct pcm_counter_set *set,
 		request->counter->max_per_us = box->max_per_us;
 	if (request->term)
 		WRITE_ONCE(request->counter->nr_slots, request->term->nr_slots);
+	if (request->term && pcm_is_virtual())
+		pcm_counter_demand_proof(request->counter);
 
 	err = pcm_counter_arm(request->counter);
 	if (drop_if_altered(plan, request))
@@ -252,6 +254,10 @@ static void fill_columns(struct pcm_plan *plan, struct pcm_target *target)
 		if (!request->counter)
 			continue;
 		target->sub.counters[i] = request->counter;
+		if (request->quantity == PCM_Q_INSTRUCTIONS)
+			target->sub.instructions = i + 1;
+		if (request->quantity == PCM_Q_CYCLES)
+			target->sub.cycles = i + 1;
 		target->columns[i++] = (struct pcm_target_column){
 			.epoch = request->counter->epoch,
 			.config = request->spec.config[0],
@@ -263,6 +269,8 @@ static void fill_columns(struct pcm_plan *plan, struct pcm_target *target)
 			plan->events_placed |=
 				BIT_ULL(request->event - plan->settings->events);
 	}
+	if (!target->sub.instructions)
+		target->sub.cycles = 0;
 }
 
 static struct pcm_counter_set *get_counter_set(const struct pcm_plan *plan,
@@ -315,7 +323,6 @@ int pcm_claim(struct pcm_plan *plan, struct pcm_instance *instance)
 
 	release_requests(plan, true);
 	pcm_counter_set_put(set);
-	if (pcm_instance_is_box(instance))
-		pcm_leave_out(plan, instance->parent, BIT(instance->kind));
+	pcm_leave_out(plan, instance->parent, BIT(instance->kind));
 	return err;
 }

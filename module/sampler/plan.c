@@ -54,13 +54,31 @@ static void leave_room_for_perf(struct pcm_plan *plan,
 	}
 }
 
-static bool pmu_is_stuck(struct pcm_plan *plan, const struct pcm_instance *cpu)
+/* Whether the timer will have cycles from outside the PMU to judge it by */
+static bool timer_can_judge_pmu(const struct pcm_plan *plan)
 {
-	if (!plan->pmu_checked && plan->may_claim) {
-		plan->pmu_stuck = pcm_core_pmu_is_stuck(cpu);
-		plan->pmu_checked = true;
+	bool instructions = false, cycles = false;
+	const struct pcm_request *request;
+
+	pcm_for_each_request(request, plan) {
+		instructions |= request->quantity == PCM_Q_INSTRUCTIONS;
+		cycles |= request->quantity == PCM_Q_CYCLES &&
+			  request->spec.source != PCM_SOURCE_EVENT;
 	}
-	return plan->pmu_stuck;
+	return instructions && cycles;
+}
+
+/* The test costs an event on each CPU, so it is left to the timer where it can be. */
+static bool pmu_is_stuck(struct pcm_plan *plan, struct pcm_instance *cpu)
+{
+	if (!plan->may_claim)
+		return false;
+	if (plan->some_pmu_counts && timer_can_judge_pmu(plan))
+		return false;
+	if (pcm_core_pmu_is_stuck(cpu))
+		return true;
+	plan->some_pmu_counts = true;
+	return false;
 }
 
 static int plan_cpu(struct pcm_plan *plan, struct pcm_instance *cpu)

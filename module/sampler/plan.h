@@ -55,8 +55,7 @@ struct pcm_plan_entry {
  * @error: why it failed
  * @may_claim: as in the sampler's policy
  * @growing: the sampler runs already, so nothing is refused
- * @pmu_checked: @pmu_stuck is known
- * @pmu_stuck: the core PMU does not count
+ * @some_pmu_counts: that of a CPU planned so far does
  * @events_placed: a bit for each raw event that some instance has
  * @needs: &enum pcm_need for each kind of instance and each quantity
  * @cpu: the CPU that was planned last, or is being
@@ -74,8 +73,7 @@ struct pcm_plan {
 	struct pcm_error *error;
 	bool may_claim;
 	bool growing;
-	bool pmu_checked;
-	bool pmu_stuck;
+	bool some_pmu_counts;
 	u64 events_placed;
 	u8 needs[PCM_NR_KINDS][PCM_NR_QUANTITIES];
 

@@ -26,6 +26,14 @@ static const char *const complaints[PCM_NR_COMPLAINTS][2] = {
 		"counters rewritten by someone else, or misread",
 		"the jump is left out as a gap"
 	},
+	[PCM_COMPLAINT_FROZEN] = {
+		"the counters of a busy CPU do not count",
+		"its events are faulty until they do"
+	},
+	[PCM_COMPLAINT_FILTERED] = {
+		"the hypervisor may filter events, since some have never counted",
+		"they are faulty until they do"
+	},
 };
 
 /* Logs the first counter of each run of one sort of trouble. */

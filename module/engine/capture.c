@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What follows when a snapshot has taken long: a second try, or a warning. */
+/* What follows when a snapshot has taken long: a second try, or a doubt. */
 #include "engine/capture.h"
 #include "engine/throttle.h"
 
@@ -21,24 +21,50 @@ static void mark_estimated(const struct pcm_subscription *sub,
 			snapshot->readings[i].status = PCM_STATUS_ESTIMATED;
 }
 
-void pcm_capture_was_slow(struct pcm_stopwatch *watch,
-			  struct pcm_subscription *sub,
-			  struct pcm_snapshot *snapshot)
+/*
+ * Takes a new snapshot again if it was held up, and marks what is doubtful.
+ * Returns false if reading it took too long for the window that it ends.
+ */
+bool pcm_capture_review(struct pcm_stopwatch *watch, struct pcm_subscription *sub,
+			struct pcm_snapshot *snapshot)
 {
 	struct pcm_counter_set *set = sub->set;
+	u64 first_ns = pcm_stopwatch_ns(watch);
+	u64 limit_ns = 2 * set->cost_ns + PCM_HELD_UP_NS;
+	bool too_short;
 
-	if (pcm_stopwatch_ns(watch) > 2 * set->cost_ns + PCM_HELD_UP_NS) {
-		/* The hold-up was not our work: charge only the usual cost. */
-		watch->discarded_ns = set->cost_ns;
+	if (first_ns > limit_ns) {
 		pcm_stopwatch_start(watch);
 		pcm_capture_once(watch, sub, snapshot);
+		/* A single hold-up was not our work, but slow registers are. */
+		watch->discarded_ns = pcm_stopwatch_ns(watch) > limit_ns ?
+				      first_ns : set->cost_ns;
 		/* Further subscriptions must not take this read for a hold-up. */
 		set->cost_ns += pcm_stopwatch_ns(watch);
 	}
-	/*
-	 * The timer waits for a long enough window where it can. It cannot for a
-	 * command, or for a box that has only just become slow.
-	 */
-	if (pcm_window_is_too_short(sub, snapshot->ns))
+	pcm_vitals_check(sub, snapshot);
+
+	too_short = pcm_window_is_too_short(sub, snapshot->ns,
+					    pcm_stopwatch_ns(watch));
+	if (too_short || snapshot->ns < sub->exact_after_ns)
 		mark_estimated(sub, snapshot);
+	return !too_short;
+}
+
+/* Publishes the snapshot that has just been taken and reviewed. */
+void pcm_capture_publish_slow(const struct pcm_stopwatch *watch,
+			      struct pcm_subscription *sub)
+{
+	sub->exact_after_ns = watch->now +
+		pcm_shortest_window_ns(sub->set, pcm_stopwatch_ns(watch));
+	pcm_ring_publish(&sub->ring);
+}
+
+void pcm_capture_tick_slow(struct pcm_stopwatch *watch,
+			   struct pcm_subscription *sub)
+{
+	if (pcm_capture_review(watch, sub, pcm_ring_next(&sub->ring)))
+		pcm_capture_publish_slow(watch, sub);
+	else
+		WRITE_ONCE(sub->skipped, sub->skipped + 1);
 }

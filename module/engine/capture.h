@@ -32,9 +32,12 @@ struct pcm_stopwatch {
 };
 
 void pcm_capture_init(void);
-void pcm_capture_was_slow(struct pcm_stopwatch *watch,
-			  struct pcm_subscription *sub,
-			  struct pcm_snapshot *snapshot);
+bool pcm_capture_review(struct pcm_stopwatch *watch, struct pcm_subscription *sub,
+			struct pcm_snapshot *snapshot);
+void pcm_capture_publish_slow(const struct pcm_stopwatch *watch,
+			      struct pcm_subscription *sub);
+void pcm_capture_tick_slow(struct pcm_stopwatch *watch,
+			   struct pcm_subscription *sub);
 
 static __always_inline void pcm_stopwatch_start(struct pcm_stopwatch *watch)
 {
@@ -70,22 +73,30 @@ static __always_inline void pcm_capture_once(struct pcm_stopwatch *watch,
 	watch->stop = pcm_clock_read();
 }
 
-static __always_inline void pcm_capture(struct pcm_stopwatch *watch,
-					struct pcm_subscription *sub,
-					struct pcm_snapshot *snapshot, s64 tick)
+/* Takes a snapshot that cannot wait. If it is timed too roughly, it says so. */
+static inline void pcm_capture(struct pcm_stopwatch *watch,
+			       struct pcm_subscription *sub,
+			       struct pcm_snapshot *snapshot, s64 tick)
 {
 	snapshot->tick = tick;
 	pcm_capture_once(watch, sub, snapshot);
-	if (unlikely(pcm_stopwatch_ns(watch) > PCM_HELD_UP_NS))
-		pcm_capture_was_slow(watch, sub, snapshot);
-	pcm_vitals_check(sub, snapshot);
+	pcm_capture_review(watch, sub, snapshot);
 }
 
-static __always_inline void pcm_capture_to_ring(struct pcm_stopwatch *watch,
-						struct pcm_subscription *sub,
-						s64 tick)
+/* Puts a tick's snapshot in the ring, or skips the tick if it is timed too roughly. */
+static __always_inline void pcm_capture_tick(struct pcm_stopwatch *watch,
+					     struct pcm_subscription *sub, s64 tick)
 {
-	pcm_capture(watch, sub, pcm_ring_next(&sub->ring), tick);
+	struct pcm_snapshot *snapshot = pcm_ring_next(&sub->ring);
+
+	snapshot->tick = tick;
+	pcm_capture_once(watch, sub, snapshot);
+	if (unlikely(pcm_stopwatch_ns(watch) > PCM_HELD_UP_NS ||
+		     watch->now < sub->exact_after_ns)) {
+		pcm_capture_tick_slow(watch, sub);
+		return;
+	}
+	pcm_vitals_check(sub, snapshot);
 	pcm_ring_publish(&sub->ring);
 }
 

@@ -22,13 +22,15 @@ void pcm_command_serve(struct pcm_stopwatch *watch, struct pcm_subscription *sub
 	u8 command = sub->command;
 
 	/* A set's cost is that of its last turn, so a slow box is always read. */
-	if (pcm_shortest_window_ns(sub->set))
+	if (pcm_shortest_window_ns(sub->set, sub->set->cost_ns))
 		pcm_capture(watch, sub, sub->spare, tick);
 	if (command & PCM_COMMAND_MARK)
 		pcm_capture(watch, sub, sub->mark, now / sub->interval_ns);
 	/* Ticks in a ring only rise, and a regular one may have come first. */
-	if (command & PCM_COMMAND_SAMPLE && (!last || last->tick < tick))
-		pcm_capture_to_ring(watch, sub, tick);
+	if (command & PCM_COMMAND_SAMPLE && (!last || last->tick < tick)) {
+		pcm_capture(watch, sub, pcm_ring_next(&sub->ring), tick);
+		pcm_capture_publish_slow(watch, sub);
+	}
 
 	if (command & PCM_COMMAND_SKIP_PAST)
 		next = max_t(s64, next, now / sub->interval_ns + 1);

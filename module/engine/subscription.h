@@ -40,9 +40,12 @@ enum pcm_command {
  * @mark: the snapshot of the last PCM_COMMAND_MARK
  * @spare: takes the readings that no one will see
  * @resumed_at: the position in @ring from which there has been no pause
+ * @exact_after_ns: the last snapshot in @ring was read so slowly that a window
+ *	from there is an estimate if it ends before this
  * @command_tick: the tick that the snapshot of PCM_COMMAND_SAMPLE stands for
  * @posted: the command that the next pcm_timer_send_commands() delivers
  * @command: the one that the timer has yet to carry out
+ * @deferred: the throttle has made @next_tick later than the one that was due
  * @closed: its last command ended sampling, so a pause is for good
  * @nr_counters: entries in @counters, and readings in a snapshot
  * @instructions: which of @counters has them, counted from 1
@@ -62,9 +65,11 @@ struct pcm_subscription {
 	struct pcm_snapshot *mark;
 	struct pcm_snapshot *spare;
 	u64 resumed_at;
+	u64 exact_after_ns;
 	s64 command_tick;
 	u8 posted;
 	u8 command;
+	bool deferred;
 	bool closed;
 	u8 nr_counters;
 	u8 instructions;

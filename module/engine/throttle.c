@@ -8,17 +8,17 @@
  * All counters of a box share one timestamp, but each may have been read at any
  * time during a slow read. Over 100 times as long, that error is under 1 %.
  */
-u64 pcm_shortest_window_ns(const struct pcm_counter_set *set)
+u64 pcm_shortest_window_ns(const struct pcm_counter_set *set, u64 read_ns)
 {
-	return set->uncore && set->cost_ns > PCM_SLOW_READ_NS ?
-	       100 * set->cost_ns : 0;
+	return set->uncore && read_ns > PCM_SLOW_READ_NS ? 100 * read_ns : 0;
 }
 
-bool pcm_window_is_too_short(const struct pcm_subscription *sub, u64 end_ns)
+bool pcm_window_is_too_short(const struct pcm_subscription *sub, u64 end_ns,
+			     u64 read_ns)
 {
 	const struct pcm_snapshot *last = pcm_ring_last(&sub->ring);
 
-	return last && end_ns - last->ns < pcm_shortest_window_ns(sub->set);
+	return last && end_ns - last->ns < pcm_shortest_window_ns(sub->set, read_ns);
 }
 
 /**
@@ -34,7 +34,8 @@ bool pcm_window_is_too_short(const struct pcm_subscription *sub, u64 end_ns)
 s64 pcm_affordable_tick(const struct pcm_subscription *sub, u64 due_ns,
 			u64 paid_ns, u64 now)
 {
-	u64 least = pcm_shortest_window_ns(sub->set), interval = sub->interval_ns;
+	u64 least = pcm_shortest_window_ns(sub->set, sub->set->cost_ns);
+	u64 interval = sub->interval_ns;
 	u64 wait = paid_ns > now ? paid_ns - now : 0, stride;
 
 	/*

@@ -24,6 +24,9 @@
 /* What entering and leaving the interrupt is taken to cost */
 #define PCM_INTERRUPT_NS	1500
 
+/* A read that took longer was a stopped machine, not our work. */
+#define PCM_MAX_COST_NS		(200 * NSEC_PER_MSEC)
+
 /**
  * struct pcm_throttle - the debts of one CPU
  * @paid_ns: when each will have been paid; indexed by &pcm_counter_set.uncore
@@ -51,8 +54,9 @@ static __always_inline void pcm_throttle_enter(struct pcm_throttle *throttle,
 	pcm_throttle_charge(throttle, false, PCM_INTERRUPT_NS);
 }
 
-u64 pcm_shortest_window_ns(const struct pcm_counter_set *set);
-bool pcm_window_is_too_short(const struct pcm_subscription *sub, u64 end_ns);
+u64 pcm_shortest_window_ns(const struct pcm_counter_set *set, u64 read_ns);
+bool pcm_window_is_too_short(const struct pcm_subscription *sub, u64 end_ns,
+			     u64 read_ns);
 s64 pcm_affordable_tick(const struct pcm_subscription *sub, u64 due_ns,
 			u64 paid_ns, u64 now);
 

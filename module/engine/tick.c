@@ -10,9 +10,6 @@
 #define MAX_BURST_NS	PCM_SLOW_READ_NS
 #define PAUSE_NS	(20 * NSEC_PER_USEC)
 
-/* A read that took longer was a stopped machine, not our work. */
-#define MAX_COST_NS	(200 * NSEC_PER_MSEC)
-
 /* All but a plain tick: commands, polls, late ticks, full rings and debts */
 static noinline void serve_slow_path(struct pcm_stopwatch *watch,
 				     struct pcm_subscription *sub, u64 due_ns,
@@ -34,8 +31,10 @@ static noinline void serve_slow_path(struct pcm_stopwatch *watch,
 
 	next = pcm_affordable_tick(sub, due_ns, paid_ns, now);
 	skipped = next - sub->next_tick;
-	if (pcm_ring_has_room(&sub->ring) && !pcm_window_is_too_short(sub, now)) {
-		pcm_capture_to_ring(watch, sub, due_ns / sub->interval_ns);
+	sub->deferred = next > now / sub->interval_ns + 1;
+	if (pcm_ring_has_room(&sub->ring) &&
+	    !pcm_window_is_too_short(sub, now, sub->set->cost_ns)) {
+		pcm_capture_tick(watch, sub, due_ns / sub->interval_ns);
 		skipped--;
 	} else {
 		pcm_capture(watch, sub, sub->spare, next);
@@ -57,7 +56,7 @@ static __always_inline void serve_subscription(struct pcm_stopwatch *watch,
 	}
 	sub->wake_ns = following;
 	sub->fast_until_ns = following + sub->interval_ns;
-	pcm_capture_to_ring(watch, sub, sub->next_tick);
+	pcm_capture_tick(watch, sub, sub->next_tick);
 	pcm_subscription_set_next_tick(sub, sub->next_tick + 1);
 }
 
@@ -66,7 +65,7 @@ static __always_inline void serve_set(struct pcm_timer *timer,
 				      struct pcm_counter_set *set, u64 due_ns)
 {
 	struct pcm_subscription *sub;
-	u64 cost, wake = U64_MAX;
+	u64 cost, usual = set->cost_ns, wake = U64_MAX;
 
 	pcm_for_each_subscription(sub, set) {
 		if (likely(sub->wake_ns <= due_ns)) {
@@ -80,12 +79,14 @@ static __always_inline void serve_set(struct pcm_timer *timer,
 
 	cost = pcm_stopwatch_lap(&timer->watch);
 	if (unlikely(cost > PCM_SLOW_READ_NS)) {
-		cost = min_t(u64, cost, MAX_COST_NS);
+		cost = min_t(u64, cost, PCM_MAX_COST_NS);
 		/* Over a long time the cheap clock drifts from the real one. */
 		pcm_stopwatch_start(&timer->watch);
 		/* Only the slow path makes sure that a window is long enough. */
 		pcm_for_each_subscription(sub, set)
 			sub->fast_until_ns = 0;
+		if (cost > 4 * usual)
+			pcm_stall_begin(&timer->stall, set, timer->watch.now);
 	}
 	set->cost_ns = cost;
 	pcm_throttle_charge(&timer->throttle, set->uncore, cost);
@@ -126,6 +127,12 @@ enum hrtimer_restart pcm_tick(struct hrtimer *hrtimer)
 		wake = min(wake, set->wake_ns);
 	}
 
+	if (unlikely(timer->stall.probe_ns < wake)) {
+		if (timer->stall.probe_ns <= watch->now)
+			pcm_stall_probe(&timer->stall, &timer->sets,
+					&timer->throttle, watch);
+		wake = pcm_timer_wake_ns(timer);
+	}
 	if (wake == U64_MAX)
 		return HRTIMER_NORESTART;
 	hrtimer_set_expires(hrtimer, max(wake, watch->now + PAUSE_NS));

@@ -4,8 +4,7 @@
 
 #include <linux/hrtimer.h>
 
-#include "engine/capture.h"
-#include "engine/throttle.h"
+#include "engine/stall.h"
 
 /**
  * struct pcm_timer - one CPU's timer; only that CPU touches it, interrupts off
@@ -16,6 +15,7 @@
  *	earlier one whose work was left unfinished.
  * @throttle: this CPU's debts
  * @watch: times the reads
+ * @stall: ends the effects of slow reads that have passed
  * @unfinished: the work that the last interrupt left for the next
  */
 struct pcm_timer {
@@ -24,12 +24,24 @@ struct pcm_timer {
 	u64 due_ns[2];
 	struct pcm_throttle throttle;
 	struct pcm_stopwatch watch;
+	struct pcm_stall stall;
 	enum {
 		PCM_UNFINISHED_NONE,
 		PCM_UNFINISHED_UNCORE,
 		PCM_UNFINISHED_ALL,
 	} unfinished;
 };
+
+/* When the timer is next needed; U64_MAX if it is not */
+static inline u64 pcm_timer_wake_ns(const struct pcm_timer *timer)
+{
+	const struct pcm_counter_set *set;
+	u64 wake = U64_MAX;
+
+	list_for_each_entry(set, &timer->sets, on_cpu)
+		wake = min(wake, set->wake_ns);
+	return wake == U64_MAX ? wake : min(wake, timer->stall.probe_ns);
+}
 
 enum hrtimer_restart pcm_tick(struct hrtimer *hrtimer);
 

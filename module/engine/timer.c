@@ -22,13 +22,10 @@ static struct cpumask posted_cpus;
 static void reprogram(void)
 {
 	struct pcm_timer *timer = this_cpu_ptr(&timers);
-	struct pcm_counter_set *set;
-	u64 wake = U64_MAX;
-
-	list_for_each_entry(set, &timer->sets, on_cpu)
-		wake = min(wake, set->wake_ns);
+	u64 wake = pcm_timer_wake_ns(timer);
 
 	if (wake == U64_MAX) {
+		timer->stall.probe_ns = U64_MAX;
 		timer->unfinished = PCM_UNFINISHED_NONE;
 		/* This cannot fail: the handler only runs on this CPU. */
 		hrtimer_try_to_cancel(&timer->hrtimer);
@@ -168,6 +165,7 @@ int pcm_timer_init(void)
 		struct pcm_timer *timer = per_cpu_ptr(&timers, cpu);
 
 		INIT_LIST_HEAD(&timer->sets);
+		timer->stall.probe_ns = U64_MAX;
 		hrtimer_setup(&timer->hrtimer, pcm_tick, CLOCK_MONOTONIC,
 			      TIMER_MODE);
 	}

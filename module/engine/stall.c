@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds out early whether slow reads have ended. This runs in the timer. */
+#include "engine/stall.h"
+
+/* With the tick that follows, windows are normal within ten intervals. */
+#define PROBE_INTERVALS		6
+/* Once both of these have passed, the delay doubles with each try. */
+#define QUICK_TRIES		3
+#define QUICK_NS		(128 * NSEC_PER_MSEC)
+
+static bool is_running(const struct pcm_subscription *sub)
+{
+	return sub->wake_ns != U64_MAX;
+}
+
+/* @set has just taken several times as long as before. */
+void pcm_stall_begin(struct pcm_stall *stall, const struct pcm_counter_set *set,
+		     u64 now)
+{
+	const struct pcm_subscription *sub;
+	u64 interval = PCM_MAX_INTERVAL_NS;
+
+	pcm_for_each_subscription(sub, set)
+		interval = min(interval, sub->interval_ns);
+	if (stall->probe_ns == U64_MAX)
+		stall->delay_ns = U64_MAX;
+	stall->delay_ns = min(stall->delay_ns, PROBE_INTERVALS * interval);
+	stall->probe_ns = now + stall->delay_ns;
+	stall->began_ns = now;
+	stall->tries = 0;
+}
+
+static struct pcm_subscription *first_of_a_slow_set(struct list_head *sets)
+{
+	struct pcm_subscription *sub;
+	struct pcm_counter_set *set;
+
+	list_for_each_entry(set, sets, on_cpu)
+		pcm_for_each_subscription(sub, set)
+			if (set->cost_ns > PCM_SLOW_READ_NS && is_running(sub))
+				return sub;
+	return NULL;
+}
+
+/*
+ * The debts of one stall are forgiven. If another comes before they would have
+ * been paid, they count after all, so the limit holds in the long run.
+ */
+static void forgive(struct pcm_stall *stall, struct pcm_throttle *throttle,
+		    u64 now)
+{
+	u64 *paid_ns = throttle->paid_ns, owed = 0;
+
+	if (now < stall->forgiven_until_ns) {
+		owed = stall->forgiven_until_ns - now;
+		paid_ns[true] = max(paid_ns[true], now) + owed;
+	}
+	stall->forgiven_until_ns = paid_ns[true];
+	if (!owed) {
+		paid_ns[false] = min(paid_ns[false], now);
+		paid_ns[true] = min(paid_ns[true], now);
+	}
+}
+
+/* Takes the set to be fast again. If it is not, its next read will show. */
+static void resume(struct pcm_counter_set *set, u64 paid_ns, u64 now)
+{
+	struct pcm_subscription *sub;
+	s64 tick;
+
+	set->cost_ns = min_t(u64, set->cost_ns, PCM_HELD_UP_NS);
+	pcm_for_each_subscription(sub, set) {
+		if (!sub->deferred || !is_running(sub) || sub->command)
+			continue;
+		tick = pcm_affordable_tick(sub, now, paid_ns, now);
+		if (tick >= sub->next_tick)
+			continue;
+		WRITE_ONCE(sub->skipped, sub->skipped - (sub->next_tick - tick));
+		pcm_subscription_schedule(sub, tick, now);
+		set->wake_ns = min(set->wake_ns, sub->wake_ns);
+	}
+}
+
+/* Returns whether reading the subscription's counters is as slow as it was. */
+static bool is_still_slow(struct pcm_subscription *sub,
+			  struct pcm_throttle *throttle,
+			  struct pcm_stopwatch *watch)
+{
+	u64 cost;
+
+	pcm_stopwatch_start(watch);
+	pcm_capture_once(watch, sub, sub->spare);
+	cost = min_t(u64, pcm_stopwatch_ns(watch), PCM_MAX_COST_NS);
+	pcm_throttle_charge(throttle, sub->set->uncore, cost);
+	pcm_stopwatch_start(watch);
+	return cost > PCM_SLOW_READ_NS && cost > sub->set->cost_ns / 8;
+}
+
+void pcm_stall_probe(struct pcm_stall *stall, struct list_head *sets,
+		     struct pcm_throttle *throttle, struct pcm_stopwatch *watch)
+{
+	struct pcm_subscription *sub = first_of_a_slow_set(sets);
+	struct pcm_counter_set *set;
+
+	stall->probe_ns = U64_MAX;
+	if (sub && is_still_slow(sub, throttle, watch)) {
+		if (++stall->tries >= QUICK_TRIES &&
+		    watch->now > stall->began_ns + QUICK_NS)
+			stall->delay_ns *= 2;
+		/* Beyond this, the regular reads come as soon. */
+		if (stall->delay_ns < 100 * sub->set->cost_ns)
+			stall->probe_ns = watch->now + stall->delay_ns;
+		return;
+	}
+
+	forgive(stall, throttle, watch->now);
+	list_for_each_entry(set, sets, on_cpu)
+		resume(set, throttle->paid_ns[set->uncore], watch->now);
+}

@@ -4,6 +4,7 @@
  * sysfs sampler's snapshots. The timers go on overwriting those meanwhile, so
  * each is checked after it has been read.
  */
+#include <linux/ktime.h>
 #include <linux/mm.h>
 #include <linux/overflow.h>
 #include <linux/slab.h>
@@ -12,6 +13,9 @@
 
 /* Tries at a window that all members have in common */
 #define ATTEMPTS	3
+
+/* A timer can be this late, at any interval, with nothing amiss. */
+#define LEAST_GRACE_NS	(10 * NSEC_PER_MSEC)
 
 #define for_each_loaded(member, loader)					\
 	for ((member) = (loader)->members;				\
@@ -70,13 +74,34 @@ static void gather_members(struct pcm_loader *loader, struct pcm_node *top)
 		add_member(loader, lender);
 }
 
-static void load_nothing(struct pcm_node *node, enum pcm_status status)
+static void load_nothing(struct pcm_node *node, u8 status)
 {
 	unsigned int i;
 
 	for (i = 0; i < node->nr_columns; i++)
 		node->columns[i].status = status;
 	pcm_node_set_window(node, 0);
+}
+
+static s64 tick_at(const struct pcm_member *member, u64 position)
+{
+	return READ_ONCE(pcm_ring_slot(&member->sub->ring, position)->tick);
+}
+
+/* Whether a box's last window is old, since the one after it has not ended on time */
+static bool is_overdue(const struct pcm_member *member)
+{
+	u64 interval = member->sub->interval_ns;
+	u64 end = tick_at(member, member->end) * interval;
+	u64 length = end - tick_at(member, member->start) * interval;
+
+	return ktime_get_ns() >
+	       end + length + max3(interval, length / 4, (u64)LEAST_GRACE_NS);
+}
+
+static bool is_box(const struct pcm_member *member)
+{
+	return pcm_instance_is_box(member->node->target->instance);
 }
 
 /* Proposes the member's own last window. Returns false if it has none. */
@@ -95,6 +120,10 @@ static bool find_own_window(struct pcm_member *member)
 	member->oldest = head - min_t(u64, head - resumed_at, sub->ring.mask);
 	member->start = head - 2;
 	member->end = head - 1;
+	if (is_box(member) && is_overdue(member)) {
+		load_nothing(&member->node->node, PCM_STATUS_PENDING);
+		return false;
+	}
 	return true;
 }
 
@@ -107,11 +136,6 @@ static void drop_members_without_window(struct pcm_loader *loader)
 		if (find_own_window(member))
 			loader->members[kept++] = *member;
 	loader->nr_members = kept;
-}
-
-static s64 tick_at(const struct pcm_member *member, u64 position)
-{
-	return READ_ONCE(pcm_ring_slot(&member->sub->ring, position)->tick);
 }
 
 /* Moves every start back to the latest tick, up to @tick, that all sampled. */
@@ -173,6 +197,15 @@ static bool load_member(struct pcm_member *member, s64 *tick)
 	return pcm_ring_still_holds(ring, member->start);
 }
 
+/* Returns false if the member has no window. */
+static bool load_own_window(struct pcm_member *member, s64 *tick)
+{
+	while (find_own_window(member))
+		if (load_member(member, tick))
+			return true;
+	return false;
+}
+
 static bool load_aligned(struct pcm_loader *loader, struct pcm_window *window)
 {
 	struct pcm_member *member;
@@ -208,15 +241,11 @@ static void stretch(struct pcm_node *node, u64 window_ns)
 static void load_unaligned(struct pcm_loader *loader, struct pcm_window *window)
 {
 	struct pcm_member *member;
-	bool live;
 	s64 tick;
 
 	for_each_loaded(member, loader) {
-		do {
-			live = find_own_window(member);
-		} while (live && !load_member(member, &tick));
-
-		if (live && member->node->node.window_ns >= window->ns) {
+		if (load_own_window(member, &tick) &&
+		    member->node->node.window_ns >= window->ns) {
 			window->ns = member->node->node.window_ns;
 			window->tick = tick;
 		}
@@ -225,22 +254,87 @@ static void load_unaligned(struct pcm_loader *loader, struct pcm_window *window)
 		stretch(&member->node->node, window->ns);
 }
 
-/* Loads the deltas that @top shows into the tree. */
-struct pcm_window pcm_load_window(struct pcm_loader *loader,
-				  struct pcm_tree_node *top)
+static struct pcm_window load_members(struct pcm_loader *loader)
 {
 	struct pcm_window window = {};
 	unsigned int attempt;
 
-	gather_members(loader, &top->node);
 	for (attempt = 0; attempt < ATTEMPTS; attempt++) {
 		drop_members_without_window(loader);
 		if (load_aligned(loader, &window))
-			break;
+			return window;
 	}
-	if (!window.aligned)
-		load_unaligned(loader, &window);
-	else if (pcm_node_has_own_window(&top->node))
+	load_unaligned(loader, &window);
+	return window;
+}
+
+/*
+ * Whether boxes have kept @window from being the others' latest. They are read
+ * last, so being one tick behind is normal.
+ */
+static bool boxes_hold_up(const struct pcm_loader *loader,
+			  const struct pcm_window *window)
+{
+	const struct pcm_member *member;
+	bool boxes = false;
+	s64 latest = S64_MAX;
+
+	for_each_loaded(member, loader) {
+		if (is_box(member))
+			boxes = true;
+		else
+			latest = min(latest, tick_at(member,
+						     pcm_ring_head(&member->sub->ring) - 1));
+	}
+	return boxes && latest != S64_MAX &&
+	       (!window->aligned || window->tick + 1 < latest);
+}
+
+/* A slow box gives its own last window, scaled to the instance's, as an estimate. */
+static void load_box_apart(struct pcm_member *member, u64 window_ns)
+{
+	struct pcm_node *node = &member->node->node;
+	unsigned int i;
+	s64 tick;
+
+	if (!load_own_window(member, &tick))
+		return;
+	for (i = 0; i < node->nr_columns; i++)
+		if (node->columns[i].status == PCM_STATUS_OK)
+			node->columns[i].status = PCM_STATUS_ESTIMATED;
+	stretch(node, window_ns);
+}
+
+static struct pcm_window load_without_boxes(struct pcm_loader *loader)
+{
+	struct pcm_member *member, *boxes = loader->members;
+	struct pcm_member *end = loader->members + loader->nr_members;
+	struct pcm_window window;
+
+	for_each_loaded(member, loader) {
+		if (!is_box(member)) {
+			swap(*member, *boxes);
+			boxes++;
+		}
+	}
+	loader->nr_members = boxes - loader->members;
+	window = load_members(loader);
+	for (member = boxes; member < end; member++)
+		load_box_apart(member, window.ns);
+	return window;
+}
+
+/* Loads the deltas that @top shows into the tree. */
+struct pcm_window pcm_load_window(struct pcm_loader *loader,
+				  struct pcm_tree_node *top)
+{
+	struct pcm_window window;
+
+	gather_members(loader, &top->node);
+	window = load_members(loader);
+	if (boxes_hold_up(loader, &window))
+		window = load_without_boxes(loader);
+	if (window.aligned && pcm_node_has_own_window(&top->node))
 		window.ns = loader->members->node == top ? top->node.window_ns : 0;
 	return window;
 }

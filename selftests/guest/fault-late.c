@@ -3,8 +3,10 @@
  * Ticks that are late and registers that are slow; snb-ep, two threads a
  * socket. Rates are steady, since sysfs does not tell when a late window ended.
  */
+#include <math.h>
 #include <pthread.h>
 #include <kselftest_harness.h>
+#include "inspect.h"
 #include "reader.h"
 #include "watch.h"
 
@@ -183,7 +185,7 @@ TEST_F(late, a_slow_box_that_is_stopped_soon_gives_an_estimate)
 	}
 }
 
-TEST_F(late, a_box_that_suddenly_gets_slow_gives_one_estimate)
+TEST_F(late, a_box_that_suddenly_gets_slow_goes_on_with_long_windows)
 {
 	const char *channel = "socket1_channel0";
 	struct reader *reader;
@@ -192,11 +194,121 @@ TEST_F(late, a_box_that_suddenly_gets_slow_gives_one_estimate)
 	reader = reader_open(100 * MSEC, GROUP(SOCKET));
 	EXPECT_EQ(0, next_rate_status(reader, channel));
 	rig_set_latency(RIG_BUS_PCI, RIG_ANY, SLOW_READ);
-	EXPECT_EQ(BIT(PCM_STATUS_ESTIMATED), next_rate_status(reader, channel));
 	for (int i = 0; i < 3; i++) {
 		ASSERT_EQ(0, next_rate_status(reader, channel));
+		EXPECT_LE(100 * SLOW_CHANNEL, reader_row(reader, channel)->window_ns);
 		EXPECT_TRUE(reader_is_true(reader, channel, "mem_bytes_per_sec"));
 	}
+}
+
+/* Makes reads slow for 100 ms, or until this thread runs again. Returns the end. */
+static int64_t stall(int bus, int64_t address, int64_t latency)
+{
+	rig_set_latency(bus, address, latency);
+	rig_sleep(100 * MSEC);
+	rig_set_latency(RIG_ANY, RIG_ANY, 0);
+	return rig_now();
+}
+
+static bool recovers(int64_t interval, int bus, int64_t address, int64_t latency,
+		     const char *instance, const char *metric)
+{
+	struct reader *reader;
+	unsigned int normal = 0;
+	int64_t end, back = 0;
+
+	module_reload("enable=0");
+	reader = reader_open(interval, PCM_GROUPS_DEFAULT);
+	rig_sleep(5 * interval);
+	end = stall(bus, address, latency);
+	while (reader_tick(reader) && reader->stream->end_ns < end + 30 * interval) {
+		const struct pcm_row *row = reader_row(reader, instance);
+
+		if (!row || row->end_ns < end)
+			continue;
+		if (row->window_ns > 3 * interval / 2 ||
+		    reader_result(reader, instance, metric)->status) {
+			back = 0;
+			normal = 0;
+			continue;
+		}
+		if (!reader_is_true(reader, instance, metric))
+			return false;
+		back = back ?: (int64_t)row->end_ns;
+		normal++;
+	}
+	reader_close(reader);
+	printf("# %s is normal %.1f intervals after the stall, %u times\n", instance,
+	       (double)(back - end) / (double)interval, normal);
+	return normal >= 19 && back <= end + 10 * interval;
+}
+
+TEST_F(late, windows_are_normal_ten_intervals_after_a_stall)
+{
+	static const char *const shown[] = { "socket0_channel0", "socket1_channel3" };
+
+	for (int i = 0; i < 2; i++) {
+		EXPECT_TRUE(recovers(10 * MSEC, RIG_BUS_PCI, RIG_ANY, 10 * MSEC,
+				     shown[i], "mem_bytes_per_sec"));
+		EXPECT_TRUE(recovers(MSEC, RIG_BUS_PCI, RIG_ANY, 200 * USEC,
+				     shown[i], "mem_bytes_per_sec"));
+	}
+	EXPECT_TRUE(recovers(10 * MSEC, RIG_BUS_MSR, MSR_CORE_C6, 10 * MSEC,
+			     "socket1_core0", "c6_percent"));
+}
+
+/* Forgiving every stall would let them take most of the CPU. */
+TEST_F(late, stall_after_stall_is_held_to_the_limit)
+{
+	int64_t start = rig_now(), slow = 0;
+
+	module_reload("interval_us=1000 groups=socket cpus=2-3");
+	for (int i = 0; i < 100; i++) {
+		uint64_t reads = rig_accesses("cpu2", RIG_BUS_PCI, RIG_ANY, 0);
+
+		rig_set_latency(RIG_BUS_PCI, RIG_ANY, SLOW_READ);
+		rig_sleep(20 * MSEC);
+		reads = rig_accesses("cpu2", RIG_BUS_PCI, RIG_ANY, 0) - reads;
+		rig_set_latency(RIG_ANY, RIG_ANY, 0);
+		slow += (int64_t)reads * SLOW_READ;
+		rig_sleep(20 * MSEC);
+	}
+	printf("# slow reads took %ld of %ld ms\n", (long)(slow / MSEC),
+	       (long)((rig_now() - start) / MSEC));
+	EXPECT_LT(0, slow);
+	EXPECT_GT((rig_now() - start) / 10, slow);
+}
+
+TEST_F(late, sysfs_does_not_wait_for_a_late_box)
+{
+	const int64_t interval = 50 * MSEC;
+	double sequence;
+
+	module_reload("interval_us=%lld", interval / USEC);
+	sysfs_whole_window();
+	/* Each box now needs a window of 360 ms or more. */
+	rig_set_latency(RIG_BUS_PCI, RIG_ANY, SLOW_READ);
+	rig_sleep(3 * interval);
+	rig_set_rate("total", RIG_INSTRUCTIONS, 1e8);
+	sequence = sysfs_value("total", "sequence");
+	sysfs_next_tick();
+	sysfs_next_tick();
+	EXPECT_LT(sequence, sysfs_value("total", "sequence"));
+	EXPECT_TRUE(is_near("instructions", sysfs_value("total", "instructions"),
+			    4e8 * sysfs_value("total", "window_ns") / SEC));
+	EXPECT_TRUE(is_near("window", sysfs_value("total", "window_ns"), interval));
+	EXPECT_LT(0, sysfs_value("socket0", "package_watts"));
+	EXPECT_TRUE(isnan(sysfs_value("total", "mem_bytes_per_sec")));
+	EXPECT_TRUE(isnan(sysfs_value("socket0_channel0", "mem_bytes_per_sec")));
+	EXPECT_NE(NULL, strstr(sysfs_text("total", "status"), "mem_bytes:pending"));
+
+	/* With windows of their own again, the boxes give estimates. */
+	rig_sleep(10 * SEC);
+	EXPECT_NE(NULL, strstr(sysfs_text("total", "status"), "mem_bytes:estimated"));
+	EXPECT_EQ(NULL, strstr(sysfs_text("total", "status"), "instructions:"));
+	EXPECT_TRUE(is_true("total", "mem_bytes_per_sec",
+			    sysfs_value("total", "mem_bytes_per_sec"),
+			    rig_now() - SEC, rig_now()));
 }
 
 /*

@@ -5,6 +5,7 @@
 #include <linux/mm.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
+#include <linux/topology.h>
 
 #include "base/lock.h"
 #include "base/worker.h"
@@ -190,6 +191,26 @@ void pcm_sampler_halt(struct pcm_sampler *sampler)
 	smp_store_release(&sampler->stopped, true);
 	if (sampler->wait)
 		wake_up_interruptible_all(sampler->wait);
+}
+
+/* Whether it has second threads that are offline, and no core has one online */
+bool pcm_sampler_lost_smt(const struct pcm_sampler *sampler)
+{
+	const struct pcm_target *target;
+	bool lost = false;
+	unsigned int cpu;
+
+	pcm_lock();
+	pcm_for_each_target(target, sampler) {
+		const struct pcm_instance *instance = target->instance;
+
+		lost |= instance->kind == PCM_KIND_CPU && !cpu_online(instance->index) &&
+			cpumask_intersects(instance->parent->cpus, cpu_online_mask);
+	}
+	for_each_online_cpu(cpu)
+		lost &= cpumask_weight(topology_sibling_cpumask(cpu)) == 1;
+	pcm_unlock();
+	return lost;
 }
 
 static void sleep_until(ktime_t expires)

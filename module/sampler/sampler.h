@@ -104,6 +104,7 @@ struct pcm_sampler *pcm_sampler_alloc(const struct pcm_policy *policy);
 void pcm_sampler_await_snapshots(const struct pcm_sampler *sampler);
 void pcm_sampler_await_first_window(const struct pcm_sampler *sampler);
 void pcm_sampler_hand_over(struct pcm_sampler *old, struct pcm_sampler *new);
+bool pcm_sampler_lost_smt(const struct pcm_sampler *sampler);
 void pcm_sampler_stop(struct pcm_sampler *sampler);
 void pcm_sampler_free(struct pcm_sampler *sampler);
 

@@ -196,13 +196,11 @@ int pcm_sysfs_get(const struct pcm_setting *setting, char *page)
 	return length;
 }
 
-/* The worker's job of showing the instances that the sampler has gained */
-static bool show_new_instances(bool rescan)
+/* Shows the instances that the sampler has gained. */
+static int show_new_instances(void)
 {
-	struct pcm_loader *old, *loader = NULL;
+	struct pcm_loader *old = pcm_shown, *loader = NULL;
 
-	mutex_lock(&settings_lock);
-	old = pcm_shown;
 	if (old && old->tree->generation != pcm_sampler_generation(sampler))
 		loader = prepare_files(sampler);
 	if (!IS_ERR_OR_NULL(loader)) {
@@ -211,11 +209,28 @@ static bool show_new_instances(bool rescan)
 		mutex_unlock(&pcm_values_lock);
 		retire_files(old);
 	}
-	mutex_unlock(&settings_lock);
-	return !IS_ERR(loader);
+	return PTR_ERR_OR_ZERO(loader);
 }
 
-static struct pcm_job job = { .run = show_new_instances };
+/*
+ * Threads that went with SMT would keep every sum partial for good, and top-down
+ * is counted differently without them. So that takes a new sampler; if one is
+ * refused, the old one is still right.
+ */
+static bool follow_machine(bool rescan)
+{
+	struct pcm_error unused;
+	int err;
+
+	mutex_lock(&settings_lock);
+	if (rescan && sampler && pcm_sampler_lost_smt(sampler))
+		apply(&settings, &unused);
+	err = show_new_instances();
+	mutex_unlock(&settings_lock);
+	return !err;
+}
+
+static struct pcm_job job = { .run = follow_machine };
 
 int pcm_sysfs_init(struct kobject *parent)
 {

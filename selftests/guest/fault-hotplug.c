@@ -4,11 +4,13 @@
  * a socket: cpu2 reads socket1's boxes and shared MSRs, and cpu3 is its sibling.
  */
 #include <kselftest_harness.h>
+#include "inspect.h"
 #include "reader.h"
 #include "watch.h"
 
 #define INTERVAL	(200 * MSEC)
 #define TOGGLES		200
+#define SMT_CONTROL	"/sys/devices/system/cpu/smt/control"
 #define SOCKET0		"@(cpu[01]|socket0*)/*"
 #define SOCKET1		"@(cpu[23]|socket1*)/*"
 
@@ -28,6 +30,7 @@ FIXTURE_SETUP(hotplug)
 
 FIXTURE_TEARDOWN(hotplug)
 {
+	file_write("on", SMT_CONTROL);
 	set_online("123", true);
 }
 
@@ -131,6 +134,25 @@ TEST_F_TIMEOUT(hotplug, many_toggles_while_streaming, 600)
 	EXPECT_TRUE(shows(ALL, "ok"));
 	EXPECT_TRUE(stayed_ok("@(cpu0|socket0_@(channel|link)*)/*"));
 	EXPECT_TRUE(watch_end());
+}
+
+TEST_F(hotplug, switching_smt_off_leaves_no_sum_partial)
+{
+	double total;
+
+	module_reload("interval_us=%lld", INTERVAL / USEC);
+	total = sysfs_value("total", "instructions_total");
+	ASSERT_EQ(0, file_write("off", SMT_CONTROL));
+	rig_sleep(2 * SEC * kernel_slowness());
+	EXPECT_STREQ("ok", sysfs_text("total", "status"));
+	EXPECT_STREQ("ok", sysfs_text("socket1_core0", "status"));
+	EXPECT_FALSE(sysfs_has("cpu1", "status"));
+	EXPECT_LT(total, sysfs_value("total", "instructions_total"));
+
+	ASSERT_EQ(0, file_write("on", SMT_CONTROL));
+	rig_sleep(2 * SEC * kernel_slowness());
+	EXPECT_STREQ("ok", sysfs_text("cpu1", "status"));
+	EXPECT_TRUE(sysfs_is_true("total", "instructions"));
 }
 
 TEST_F(hotplug, unloading_with_a_cpu_offline)

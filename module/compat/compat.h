@@ -117,6 +117,12 @@ static inline int pcm_die_id(unsigned int cpu)
 #define PCM_OWNERSHIP_CONST
 #endif
 
+#ifdef HAVE_CONST_BIN_ATTRIBUTE
+#define PCM_BIN_CONST const
+#else
+#define PCM_BIN_CONST
+#endif
+
 /* The possible CPUs that neither nohz_full nor isolcpus sets apart. */
 static inline void pcm_housekeeping_cpus(struct cpumask *cpus)
 {

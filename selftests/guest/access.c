@@ -148,6 +148,29 @@ TEST_F(user, gets_only_what_is_granted)
 	EXPECT_TRUE(fd >= 0 || error == EACCES);
 }
 
+/* As by "setuid-program >/sys/class/misc/pcm/enable" */
+TEST(a_write_needs_a_capable_opener_and_writer)
+{
+	static const enum user users[] = { USER_CAPLESS_ROOT, USER_ROOT };
+
+	for (int opener = 0; opener < 2; opener++) {
+		for (int writer = 0; writer < 2; writer++) {
+			int fd, error;
+
+			act_as(USER_ROOT);
+			module_reload("enable=0");
+			act_as(users[opener]);
+			fd = open(PCM_SYSFS "/groups", O_WRONLY);
+			ASSERT_LE(0, fd);
+			act_as(users[writer]);
+			error = write(fd, "link", 4) == 4 ? 0 : errno;
+			close(fd);
+			EXPECT_EQ(opener && writer ? 0 : EPERM, error);
+			EXPECT_EQ(opener && writer, !strcmp(setting("groups"), "link"));
+		}
+	}
+}
+
 TEST(a_bad_reader_gid_is_refused)
 {
 	module_unload();

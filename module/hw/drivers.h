@@ -38,6 +38,7 @@ void pcm_pmu_check_binding(const char *name, unsigned int cpu,
 			   const struct cpumask *allowed);
 bool pcm_pmu_may_be_misbound(const char *name, unsigned int number);
 
+void pcm_request_uncore_driver(void);
 bool pcm_module_is_uncore_driver(const struct module *module);
 bool pcm_device_may_be_uncore(const struct pci_dev *dev);
 

@@ -229,6 +229,11 @@ static int find_bus(void)
 	return event_source_bus ? 0 : -ENODEV;
 }
 
+static int is_uncore(struct device *dev, void *unused)
+{
+	return pcm_pmu_is_uncore(dev_name(dev));
+}
+
 int pcm_pmu_init(void)
 {
 	int err;
@@ -236,6 +241,8 @@ int pcm_pmu_init(void)
 	err = find_bus();
 	if (err)
 		return err;
+	if (!bus_for_each_dev(event_source_bus, NULL, NULL, is_uncore))
+		pcm_request_uncore_driver();
 	err = bus_register_notifier(event_source_bus, &bus_notifier);
 	if (err)
 		return err;

@@ -6,6 +6,7 @@
 #define INTERVAL	(200 * MSEC)
 #define DRIVER		"/sys/bus/pci/drivers/snbep_uncore"
 #define CHANNEL1	"0000:5f:10.1"
+#define MODPROBE_PATH	"/proc/sys/kernel/modprobe"
 #define UNCORE		"*/@(" MEMORY "|" LINKS ")"
 #define NOT_UNCORE	"*/!(" MEMORY "|" LINKS ")"
 
@@ -24,10 +25,22 @@ FIXTURE_TEARDOWN(drivers)
 	EXPECT_EQ(0, shell("modprobe intel_uncore"));
 }
 
+TEST_F(drivers, pcm_brings_the_driver_and_leaves_it_to_perf)
+{
+	ASSERT_EQ(0, shell("rmmod intel_uncore && modprobe pcm"));
+	EXPECT_LT(0, sysfs_value("total", "mem_bytes_per_sec"));
+	ASSERT_EQ(0, shell("modprobe -r pcm"));
+	EXPECT_FALSE(module_loaded());
+	EXPECT_STRNE("", file_text("/sys/bus/event_source/devices/uncore_imc_0/type"));
+}
+
 TEST_F(drivers, the_driver_loads_later)
 {
 	ASSERT_EQ(0, shell("rmmod intel_uncore"));
+	/* The kernel then loads no module that pcm asks for. */
+	ASSERT_EQ(0, file_write("/bin/none", MODPROBE_PATH));
 	watch_start(INTERVAL, "");
+	ASSERT_EQ(0, file_write("/sbin/modprobe", MODPROBE_PATH));
 	EXPECT_TRUE(lacks(UNCORE));
 	EXPECT_TRUE(explains("mem_read_bytes", "modprobe intel_uncore"));
 

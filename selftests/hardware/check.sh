@@ -43,9 +43,6 @@ clean_up() {
 
 load_pcm() {
 	if [ "$module" ]; then
-		# The uncore's drivers, as modprobe would
-		modinfo -F softdep "$module" | sed 's/[a-z]*://g' |
-			xargs -r modprobe -qa
 		insmod "$module" enable=0
 	else
 		modprobe pcm enable=0

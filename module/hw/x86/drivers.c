@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The PMUs that perf's x86 drivers register, told apart by their names. */
+#include <linux/kmod.h>
 #include <linux/module.h>
 #include <linux/pci.h>
 #include <linux/string.h>
@@ -69,6 +70,18 @@ bool pcm_event_was_altered(const struct perf_event *event)
 	return wanted & ~event->hw.config;
 }
 
+/*
+ * Not a soft dependency: "modprobe -r pcm" would then unload the driver too, and
+ * take its PMUs away from perf. It fails in a guest, which planning explains.
+ */
+void pcm_request_uncore_driver(void)
+{
+	if (pcm_vendor == PCM_VENDOR_INTEL)
+		request_module("intel_uncore");
+	else if (pcm_vendor == PCM_VENDOR_AMD)
+		request_module("amd_uncore");
+}
+
 bool pcm_module_is_uncore_driver(const struct module *module)
 {
 	return strstr(module->name, "uncore");
@@ -84,5 +97,3 @@ bool pcm_device_may_be_uncore(const struct pci_dev *dev)
 		base_class == PCI_BASE_CLASS_SIGNAL_PROCESSING ||
 		dev->class >> 8 == PCI_CLASS_BRIDGE_HOST);
 }
-
-MODULE_SOFTDEP("pre: intel_uncore amd_uncore");

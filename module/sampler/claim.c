@@ -5,6 +5,9 @@
 #include "sampler/placement.h"
 #include "sampler/plan.h"
 
+/* With the longest names, one more would not fit in &pcm_config.error. */
+#define NAMED_HOLDERS	1
+
 /* How many hardware counters it holds; two columns may share one. */
 static unsigned int events_of(const struct pcm_subscription *sub)
 {
@@ -18,19 +21,24 @@ static unsigned int events_of(const struct pcm_subscription *sub)
 	return count;
 }
 
+/* Names the first holders and counts the rest, so that the message has an end. */
 static void list_holders(char *buf, size_t size,
 			 const struct pcm_counter_set *set)
 {
 	const struct pcm_subscription *sub;
+	unsigned int count = 0;
 	size_t length = 0;
 
 	*buf = '\0';
 	pcm_for_each_subscription(sub, set)
-		if (events_of(sub))
+		if (events_of(sub) && ++count <= NAMED_HOLDERS)
 			length += scnprintf(buf + length, size - length,
 					    "pcm's %s sampler (%u events), ",
 					    pcm_sampler_of(sub)->owner,
 					    events_of(sub));
+	if (count > NAMED_HOLDERS)
+		scnprintf(buf + length, size - length, "%u more, ",
+			  count - NAMED_HOLDERS);
 }
 
 /* A box has one filter register for all its counters. */

@@ -360,4 +360,29 @@ TEST_F(raw, two_filters_in_one_box_are_refused)
 	EXPECT_TRUE(sysfs_is_true("total", "l3_hits_bytes_per_sec"));
 }
 
+TEST(a_refusal_is_whole_however_many_hold_the_counters)
+{
+	struct pcm_event many[8];
+	struct pcm_config config = {
+		SEC, .events = (uintptr_t)many, .nr_events = ARRAY_SIZE(many)
+	};
+
+	for (int i = 0; i < ARRAY_SIZE(many); i++) {
+		many[i] = (struct pcm_event){ "cpu", .config = { 0x100 * i + 0xc4 } };
+		memset(many[i].name, 'a' + i, PCM_MAX_EVENT_NAME);
+	}
+	module_reload("groups=core");
+	for (int holders = 2; holders <= 5; holders++) {
+		char regex[160];
+
+		reader_open(SEC, GROUP(CORE));
+		ASSERT_EQ(NULL, reader_start(&config));
+		snprintf(regex, sizeof(regex),
+			 "events\\), %d more, the rest of this request.*nmi_watchdog\\)$",
+			 holders - 1);
+		EXPECT_EQ(1, lines_matching(config.error, regex))
+			TH_LOG("%s", config.error);
+	}
+}
+
 TEST_HARNESS_MAIN

@@ -38,6 +38,9 @@ tap_test "output and status come back from parallel CPUs" \
 tap_test "files come back" cmp "$out/file" <(seq 50000)
 tap_test "a stack trace in the kernel's log fails" \
 	ends_with 125 "kernel warned" 'echo t >/proc/sysrq-trigger'
+tap_test "the start of a long report is shown" \
+	ends_with 125 "BUG: the first" \
+	'echo "BUG: the first" >/dev/kmsg; for i in 1 2 3; do echo t >/proc/sysrq-trigger; done'
 tap_test "a missing end fails" \
 	ends_with 125 "did not reach its end" 'poweroff -f'
 tap_test "a guest that hangs is stopped" \

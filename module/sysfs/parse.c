@@ -84,13 +84,19 @@ static int show_groups(const struct pcm_settings *settings, char *page)
 static int parse_cpus(struct pcm_settings *settings, char *text,
 		      struct pcm_error *error)
 {
+	int err;
+
 	if (!*text) {
 		pcm_housekeeping_cpus(&settings->cpus);
 		return 0;
 	}
 	/* The kernel's parser would stop at a line end, and drop the rest. */
 	strreplace(text, '\n', ' ');
-	if (cpulist_parse(text, &settings->cpus))
+	/* It takes the last CPU only as a capital N. */
+	strreplace(text, 'n', 'N');
+	err = cpulist_parse(text, &settings->cpus);
+	strreplace(text, 'N', 'n');
+	if (err)
 		return pcm_refuse(error, -EINVAL,
 				  "'%*pE' is not a list of CPUs out of %*pbl",
 				  QUOTED(text),

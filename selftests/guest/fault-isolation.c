@@ -146,6 +146,13 @@ FIXTURE_TEARDOWN(isolated)
 {
 }
 
+/* Linux 5.10 does not know N, but has no test of isolation either. */
+TEST_F(isolated, a_list_may_name_the_last_cpu)
+{
+	module_reload("enable=0 cpus=2-N");
+	EXPECT_STREQ("2-3", setting("cpus"));
+}
+
 TEST_F(isolated, nohz_full_and_isolcpus)
 {
 	EXPECT_TRUE(leaves_alone("cpu1", "cpu3", "", true));

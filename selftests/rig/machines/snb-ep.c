@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sandy Bridge-EP: a Xeon E5-2600 with 4 memory channels and 2 QPI links. */
+#include "model/model.h"
 #include "xeon.h"
 
 #define NAME		"Intel(R) Xeon(R) CPU E5-2670 0 @ 2.60GHz"
@@ -7,8 +8,16 @@
 #define ENERGY_SHIFT	16
 #define UBOX		PCI_AT(11, 0)
 
+/* It records nothing, but perf sets it up on every CPU. */
+static bool has_debug_store(const struct unit *cpu)
+{
+	return option("debug_store", 0);
+}
+
 static const struct cpuid_patch cpuid[] = {
 	INTEL_CPUID(3, 4, 3),
+	{ 1, ECX, .set = BIT(2), .present = has_debug_store },
+	{ 1, EDX, .set = BIT(21), .present = has_debug_store },
 	{}
 };
 
@@ -23,6 +32,7 @@ static const struct register_spec registers[] = {
 	CONSTANT(0x613, 0),			/* time throttled */
 	CONSTANT(0x61b, 0),
 	CONSTANT(0x61c, 35ULL * 8),
+	STORAGE(CPU, 0x600),			/* the debug store */
 	STORAGE(DIE, 0x60a),			/* C-state response limits */
 	STORAGE(DIE, 0x60b),
 	STORAGE(DIE, 0x60c),

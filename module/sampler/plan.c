@@ -169,6 +169,21 @@ static void note_exclusions(struct pcm_plan *plan)
 	}
 }
 
+/* On a hybrid, an event for each type of core needs only one of the types. */
+static bool placed_on_other_cores(const struct pcm_plan *plan,
+				  const struct pcm_event *event)
+{
+	const struct pcm_event *events = plan->settings->events;
+	unsigned int i;
+
+	for (i = 0; i < plan->settings->nr_events; i++)
+		if (plan->events_placed & BIT_ULL(i) &&
+		    !strcmp(events[i].name, event->name) &&
+		    pcm_pmu_is_core(events[i].pmu) && pcm_pmu_is_core(event->pmu))
+			return pcm_pmu_find(event->pmu);
+	return false;
+}
+
 static int check_events_placed(const struct pcm_plan *plan)
 {
 	const struct pcm_settings *settings = plan->settings;
@@ -178,7 +193,8 @@ static int check_events_placed(const struct pcm_plan *plan)
 	for (i = 0; i < settings->nr_events; i++) {
 		const struct pcm_event *event = &settings->events[i];
 
-		if (plan->events_placed & BIT_ULL(i))
+		if (plan->events_placed & BIT_ULL(i) ||
+		    placed_on_other_cores(plan, event))
 			continue;
 		pcm_for_each_pmu(pmu)
 			if (pcm_pmu_matches(pmu->name, event->pmu))

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Usage: guest.sh jobs | bare | service
+# Usage: guest.sh jobs | bare | loan | requests | service
 # Run guest/pcmdump-NAME.sh on its machine.
 set -eu
 cd "$(dirname "$0")/.."
@@ -9,6 +9,12 @@ run=(rig/run -f lib/tap.sh:/tests/tap.sh -f pcmdump/lib.sh:/tests/lib.sh)
 case $1 in
 bare)
 	"${run[@]}" -m nopmu pcmdump-bare.sh
+	;;
+loan)
+	"${run[@]}" -s 1 pcmdump-loan.sh
+	;;
+requests)
+	"${run[@]}" -m adl -a maxcpus=2 pcmdump-requests.sh
 	;;
 service)
 	"${run[@]}" -s 2,sockets=2 -w /lib/systemd/systemd -w unshare \

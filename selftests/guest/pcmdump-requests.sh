@@ -1,0 +1,48 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Unusual but valid requests, on an adl that boots with only its two P-cores.
+# shellcheck disable=SC2317 # run_tests calls the functions
+# shellcheck disable=SC2016 # quoted scripts are for awk and other shells
+
+# shellcheck source-path=SCRIPTDIR source=../lib/tap.sh
+. /tests/tap.sh
+# shellcheck source=../pcmdump/lib.sh
+. /tests/lib.sh
+
+settings=/sys/class/misc/pcm
+cpus=/sys/devices/system/cpu
+
+modprobe pcm enable=0
+
+once() {
+	pcmdump -i 10ms -n 1 --format csv "$@"
+}
+
+# counts_cycles ROWS OPTION...: on just those rows, and as the group core does
+counts_cycles() {
+	rows=$1
+	shift
+	exits 0 once -e cycles --show event_cycles,cycles --per cpu "$@"
+	is "$(awk -F, 'NR > 1 && $4 == "ok" && $5 > 0.99 * $6 && $5 < 1.01 * $6 {
+		print $2 }' out | xargs)" "$rows"
+}
+
+test_an_event_needs_only_one_type_of_core() {
+	counts_cycles 'cpu0 cpu1'
+	echo 1 >$cpus/cpu2/online
+	echo 1 >$cpus/cpu3/online
+	counts_cycles cpu0 -C 0
+	counts_cycles cpu3 -C 3
+	counts_cycles 'cpu0 cpu1 cpu2 cpu3'
+	refused 2 'cpu_atom does not count it' once -C 0 -e cpu_atom/cycles/
+}
+
+# outlives_cpu3 OPTION...: a run whose only CPU goes offline on the way
+outlives_cpu3() {
+	echo 1 >$cpus/cpu3/online
+	(sleep 0.3 && echo 0 >$cpus/cpu3/online) &
+	exits 0 timeout -s KILL 3 pcmdump -C 3 -i 100ms "$@"
+	wait
+}
+
+run_tests "$0"

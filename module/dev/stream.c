@@ -220,6 +220,18 @@ static s64 closing_tick(const struct pcm_stream *stream)
 	return tick + 1;
 }
 
+static bool all_paused(const struct pcm_stream *stream)
+{
+	const struct pcm_cursor *cursor;
+
+	for_each_cursor(cursor, stream)
+		if (cursor->nr_values &&
+		    (!pcm_subscription_is_paused(&cursor->target->sub) ||
+		     pcm_ring_peek(cursor->ring)))
+			return false;
+	return true;
+}
+
 /* The tick before which changed instances are to be given; NO_TICK if none are */
 static s64 change_tick(const struct pcm_stream *stream, unsigned int generation)
 {
@@ -243,6 +255,9 @@ static bool step_between_ticks(struct pcm_stream *stream)
 	if (tick > stream->limit && !stopped) {
 		stream->limit = find_limit(stream);
 		tick = earliest_tick(stream);
+		/* With every CPU offline no snapshot comes, but time goes on. */
+		if (tick == NO_TICK && all_paused(stream))
+			tick = stream->tick + 1;
 	}
 	if (change != NO_TICK && tick >= change) {
 		stream->generation = generation;

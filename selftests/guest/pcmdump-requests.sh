@@ -45,4 +45,16 @@ outlives_cpu3() {
 	wait
 }
 
+test_a_run_ends_though_its_cpus_go_offline() {
+	for limit in -d1s -n10; do
+		outlives_cpu3 $limit --format csv --per cpu --show ipc
+		is "$(wc -l <out)" 11
+		has out '^0\.9[5-9].*,ipc:offline,$|^1\.0.*,ipc:offline,$'
+	done
+	outlives_cpu3 watch cpu3/ipc -d 1s
+	has out '^cpu3/ipc,10,[0-9.]+,$'
+	outlives_cpu3 record -n 10 -o f.pcm
+	has err '^10 samples'
+}
+
 run_tests "$0"

@@ -37,6 +37,18 @@ test_an_event_needs_only_one_type_of_core() {
 	refused 2 'cpu_atom does not count it' once -C 0 -e cpu_atom/cycles/
 }
 
+test_cpu_lists_mean_what_they_do_to_the_kernel() {
+	for list in all ALL:1/2 0-3:1/2 1-3:2/3 '0 2' 0-1:0/2,3 1-3:1/8; do
+		echo "$list" >$settings/cpus || fail "the kernel refuses $list"
+		keep expected once --per cpu --show ipc
+		echo 1 >$settings/cpus
+		keep got once --per cpu --show ipc -C "$list"
+		is "$(cut -d, -f2 got)" "$(cut -d, -f2 expected)"
+	done
+	echo all >$settings/cpus
+	counts_cycles 'cpu1 cpu3' -C 1-N:1/2
+}
+
 # outlives_cpu3 OPTION...: a run whose only CPU goes offline on the way
 outlives_cpu3() {
 	echo 1 >$cpus/cpu3/online

@@ -10,8 +10,6 @@
 #include "parse.h"
 #include "stream.h"
 
-#define SPACES		" \t\r\n"
-#define SEPARATORS	"," SPACES
 #define DIGITS		"0123456789"
 #define MAX_TIME_NS	(366ULL * 24 * 3600 * PCM_NS_PER_SEC)
 
@@ -101,44 +99,10 @@ int parse_time(char *text, u64 *ns, struct pcm_error *error)
 	return 0;
 }
 
-static int parse_range(char *range, struct cpu_list *cpus,
-		       struct pcm_error *error)
-{
-	char *from = strsep(&range, "-");
-	u64 first, last;
-
-	if (parse_number(from, &first, error) ||
-	    parse_number(range ?: from, &last, error))
-		return pcm_fail(error, "%s; a CPU list is like 0-3,8",
-				error->text);
-	if (first > last)
-		return pcm_fail(error, "the range %llu-%llu runs backwards",
-				first, last);
-	if (last >= PCM_MAX_CPUS)
-		return pcm_fail(error, "CPU %llu is beyond the limit of %u",
-				last, PCM_MAX_CPUS - 1);
-	for (; first <= last; first++)
-		setbit(cpus->bits, first);
-	cpus->size = MAX(cpus->size, last / 8 + 1);
-	return 0;
-}
-
 static int check_list(const char *text, struct pcm_error *error)
 {
 	if (!text[strspn(text, SEPARATORS)])
 		return pcm_fail(error, "the list is empty");
-	return 0;
-}
-
-int parse_cpus(char *text, struct cpu_list *cpus, struct pcm_error *error)
-{
-	char *range;
-
-	if (check_list(text, error))
-		return -1;
-	while ((range = strsep(&text, ",\n")))
-		if (*tidy(range) && parse_range(range, cpus, error))
-			return -1;
 	return 0;
 }
 

@@ -9,6 +9,9 @@
 #include "error.h"
 #include "metrics.h"
 
+#define SPACES		" \t\r\n"
+#define SEPARATORS	"," SPACES
+
 #define MAX_SHOWN	(PCM_MAX_METRICS + PCM_MAX_EVENTS)
 #define METRIC_NAME_MAX	48
 

@@ -55,4 +55,16 @@ for text in xml.parse("out").getroot().itertext():
 	grep -qxF -- "$2" texts || fail "no title $2"
 }
 
+test_any_title_gives_valid_svg() {
+	local title
+
+	for title in 'a]]>b R&#xyz &#x0; &amp; <!-- \n \U+0000' 'Grüße, 温度 😀'; do
+		titled "$title" "$title"
+		empty err
+	done
+	titled $'a\xef\xbf\xbfb' 'a b'
+	titled $'caf\xe9 a\xed\xa0\x80b\xf4\x90\x80\x80c\xe9' 'caf abc'
+	has err 'not UTF-8'
+}
+
 run_tests "$script"

@@ -69,4 +69,28 @@ test_a_run_ends_though_its_cpus_go_offline() {
 	has err '^10 samples'
 }
 
+test_a_log_keeps_its_lines_and_the_commands() {
+	echo keep >log
+	pcmdump --format csv -o /dev/stdout -- echo mine >>log
+	is "$(cut -d, -f1 log | head -n 3 | xargs)" 'keep mine time_s'
+}
+
+test_a_full_disk_does_not_cost_a_log_its_lines() {
+	mkdir small
+	mount -t tmpfs -o size=4k small small
+	head -c 4096 /dev/zero >small/log
+	exits 1 sh -c 'pcmdump record -i 10ms -n 1 -o /dev/stdout >>small/log'
+	is "$(wc -c <small/log)" 4096
+}
+
+test_closed_descriptors_are_not_reused() {
+	pcmdump record -g core,link -i 10ms -n 2 -o f.pcm >&- 2>&- || fail "status $?"
+	exits 0 pcmdump report f.pcm
+	pcmdump --format csv -o rows -- sh -c \
+		'[ ! -e /proc/$$/fd/1 ] && [ ! -e /proc/$$/fd/2 ]' >&- 2>&- ||
+		fail "the command got a descriptor"
+	lacks rows pcmdump
+	exits 7 sh -c 'pcmdump -- sh -c "exit 7" 2>&-'
+}
+
 run_tests "$0"

@@ -46,6 +46,25 @@ appends() {
 	done
 }
 
+test_an_open_descriptor_is_not_truncated() {
+	local format
+
+	for format in table csv json prometheus trace; do
+		appends report --format $format --show ipc
+	done
+	appends pcmplot plain.pcm
+}
+
+test_closed_descriptors_are_not_reused() {
+	head -c -1 plain.pcm >cut.pcm
+	pcmdump report cut.pcm --format csv -o rows >&- 2>&-
+	has rows '^time_s'
+	lacks rows 'cut short'
+	exits 1 bash -c 'pcmdump report plain.pcm >&-'
+	has err 'cannot write'
+	refused 1 'cannot write' bash -c 'pcmdump report plain.pcm -o /dev/fd/9 9>&-'
+}
+
 # titled TYPED SEEN: by an XML parser
 titled() {
 	exits 0 pcmplot plain.pcm -t "$1"

@@ -60,7 +60,8 @@ static _Noreturn void write_failed(struct recorder *recorder, size_t written,
 				   int code)
 {
 	struct pcm_source *source = &recorder->stream->source;
-	off_t end = lseek(recorder->fd, 0, SEEK_CUR);
+	/* When appending, the position is 0 until a write succeeds. */
+	off_t end = lseek(recorder->fd, 0, written ? SEEK_CUR : SEEK_END);
 	size_t whole = 0;
 
 	while (whole + pcm_source_at(source, whole)->size <= written)
@@ -146,11 +147,11 @@ int cmd_record(struct options *options)
 
 	if (!options->output)
 		errx(EXIT_USAGE, "record needs -o FILE");
-	if (output_is_stdout(options->output) && isatty(STDOUT_FILENO))
+	if (isatty(output_descriptor(options->output)))
 		errx(EXIT_USAGE, "a recording is binary; send it to a file or a pipe");
 
 	/* No one waits for a file, so wake only as often as progress shows. */
-	if (!output_is_stdout(options->output))
+	if (output_descriptor(options->output) < 0)
 		options->batch_us = PROGRESS_NS / 1000;
 	recorder.stream = device_sample(options, 0);
 	recorder.start_cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);

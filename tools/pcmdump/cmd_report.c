@@ -3,19 +3,9 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "print.h"
-
-static bool is_output(int fd, const char *output)
-{
-	struct stat in, out;
-
-	return !output_is_stdout(output) && !fstat(fd, &in) &&
-	       !stat(output, &out) && in.st_dev == out.st_dev &&
-	       in.st_ino == out.st_ino;
-}
 
 int cmd_report(struct options *options)
 {
@@ -33,7 +23,7 @@ int cmd_report(struct options *options)
 		fd = open(name, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		err(EXIT_FAILURE, "%s", name);
-	if (is_output(fd, options->output))
+	if (!output_is_stdout(options->output) && is_same_file(fd, options->output))
 		errx(EXIT_USAGE, "--output would overwrite the recording");
 
 	stream = must(pcm_stream_new(fd));

@@ -24,7 +24,7 @@ static const char help[] =
 "  -n, --count COUNT       stop after this many samples\n"
 "  -g, --groups GROUP,...  core, socket, link, cache, topdown or l3:PROFILE\n"
 "  -e, --event EVENT,...   raw events, spelled as for perf\n"
-"  -C, --cpus LIST         sample only these CPUs, as in 0-3,8\n"
+"  -C, --cpus LIST         sample only these CPUs, as in 0-3,8 or all:1/2\n"
 "      --per KIND,...      cpu, core, socket, total, channel, link, slice, die,\n"
 "                          pmu or all\n"
 "      --show METRIC,...   only these metrics\n"
@@ -213,5 +213,6 @@ int main(int argc, char **argv)
 {
 	static struct options options = { .format = &format_table };
 
+	output_init();
 	return parse_arguments(argc, argv, &options)->run(&options);
 }

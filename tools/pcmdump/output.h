@@ -9,7 +9,10 @@
 /* What to exit with if the reader of a pipe goes away */
 extern int output_closed_status;
 
+void output_init(void);
+bool is_same_file(int fd, const char *path);
 bool output_is_stdout(const char *path);
+int output_descriptor(const char *path);
 FILE *output_open(const char *path);
 void output_truncate(FILE *file, const char *path);
 void output_flush(FILE *file, const char *path);

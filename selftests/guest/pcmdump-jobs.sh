@@ -47,7 +47,7 @@ test_the_module_is_borrowed_and_given_back() {
 	has out '^total +[0-9.]+G +[0-9.]+G '
 	! loaded || fail "the module stayed"
 	exits 0 pcmdump -- cat $settings/enable
-	is "$(cat out)" 0
+	is "$(cat out)" 1
 	exits 0 pcmdump -- sh -c "echo 1 >$settings/enable"
 	loaded || fail "a module that is in use was unloaded"
 	modprobe -r pcm
@@ -216,6 +216,7 @@ test_a_command_keeps_its_output_and_status() {
 	refused 126 "cannot run /tests" pcmdump -- /tests
 	refused 1 "cannot write" pcmdump -o /none/file -- echo ran
 	refused 2 "unknown metric" pcmdump --show event_none -- echo ran
+	refused 1 "only other instances" pcmdump --per link --show ipc -- echo ran
 	# Of the signals above 28, the C library keeps two for itself.
 	masks='s/^\(Sig[IB]..\).*\(.\{7\}\)$/\1 \2/p'
 	keep expected sed -n "$masks" /proc/self/status

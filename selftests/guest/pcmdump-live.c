@@ -160,12 +160,12 @@ TEST_F(pcmdump, bad_usage_names_the_cause)
 	}
 }
 
-TEST_F(pcmdump, it_loads_the_module_disabled_and_unloads_it)
+TEST_F(pcmdump, it_loads_the_module_as_modprobe_does_and_unloads_it)
 {
 	ASSERT_EQ(0, module_unload());
 	ASSERT_EQ(0, shell(CSV "-i 100ms -n 5 & sleep 0.3; cat " PCM_SYSFS
 			   "/enable >enable; wait $!"));
-	EXPECT_STREQ("0", file_text("enable"));
+	EXPECT_STREQ("1", file_text("enable"));
 	EXPECT_TRUE(row_is_true("total", "ipc"));
 	EXPECT_FALSE(module_loaded());
 }

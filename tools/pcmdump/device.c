@@ -8,20 +8,27 @@
 #include <unistd.h>
 
 #include "device.h"
+#include "module.h"
 
 /* Signal handlers use these. */
 static _Atomic int device = -1;
 static _Atomic bool stopped;
 
+static void give_back(void)
+{
+	device_close();
+	loan_end();
+}
+
 /* Loads the module if need be. Returns the descriptor, or -1. */
 int device_open(struct pcm_error *error)
 {
+	bool loaded = !loan_begin(error);
+	static bool registered;
+
+	registered = registered || !atexit(give_back);
+	/* A container may have the device, and no sysfs to show the module. */
 	device = open(DEVICE_PATH, O_RDONLY | O_CLOEXEC);
-	if (device < 0 && errno != EACCES && errno != EPERM) {
-		if (module_load(error))
-			return -1;
-		device = open(DEVICE_PATH, O_RDONLY | O_CLOEXEC);
-	}
 	if (device >= 0)
 		return device;
 
@@ -29,6 +36,8 @@ int device_open(struct pcm_error *error)
 		return pcm_fail(error,
 				"no permission to read %s; run as root, or join the group that the module's reader_gid parameter names",
 				DEVICE_PATH);
+	if (!loaded)
+		return -1;
 	if (errno == ENOENT)
 		return pcm_fail(error,
 				"the module is loaded but %s is missing; in a container, pass the device in",
@@ -61,6 +70,11 @@ static u64 needed_groups(const struct options *options)
 	return groups;
 }
 
+static int start(struct pcm_config *config)
+{
+	return ioctl(device, PCM_IOC_START, config) ? errno : 0;
+}
+
 /**
  * device_start() - start sampling
  * @options: what to collect
@@ -86,11 +100,13 @@ int device_start(const struct options *options, u64 wanted_interval_ns,
 		config.cpus = (uintptr_t)options->cpus.bits;
 	if (config.nr_events)
 		config.events = (uintptr_t)options->events.events;
-	code = ioctl(device, PCM_IOC_START, &config) ? errno : 0;
+	code = start(&config);
 	if (code == EPERM && config.interval_ns != options->interval_ns) {
 		config.interval_ns = 0;
-		code = ioctl(device, PCM_IOC_START, &config) ? errno : 0;
+		code = start(&config);
 	}
+	if (code == EBUSY)
+		code = loan_start_alone(start, &config);
 	if (code)
 		pcm_set_error(error, "%.*s", (int)sizeof(config.error),
 			      *config.error ? config.error : strerror(code));

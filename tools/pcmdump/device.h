@@ -8,8 +8,6 @@
 
 #define DEVICE_PATH	"/dev/pcm"
 
-int module_load(struct pcm_error *error);
-
 int device_open(struct pcm_error *error);
 int device_start(const struct options *options, u64 wanted_interval_ns,
 		 struct pcm_error *error);

@@ -1,31 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Borrows the module for one run, if it is not loaded. */
+/* Loads and unloads the module. */
 #include <errno.h>
 #include <libkmod.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "device.h"
+#include "module.h"
+#include "pcmdump.h"
 
-static struct kmod_module *module;
+#define SETTLE_STEP_US	10000
+#define SETTLE_STEPS	1000
 
-static bool sysfs_sampler_runs(void)
+static bool is_coming_or_going(void)
 {
-	FILE *file = fopen("/sys/class/misc/pcm/enable", "re");
-	bool runs = file && fgetc(file) != '0';
+	FILE *file = fopen("/sys/module/pcm/initstate", "re");
+	bool busy = file && fgetc(file) != 'l';	/* "live" */
 
 	if (file)
 		fclose(file);
-	return runs;
+	return busy;
 }
 
-/* The kernel refuses this while anyone else has the device open. */
-static void unload_if_idle(void)
+/* Waits for a modprobe or rmmod that is under way. */
+bool module_is_loaded(void)
 {
-	device_close();
-	if (!sysfs_sampler_runs())
-		kmod_module_remove_module(module, 0);
+	int steps = SETTLE_STEPS;
+
+	while (is_coming_or_going() && steps--)
+		usleep(SETTLE_STEP_US);
+	return !access(MODULE_SETTINGS, F_OK);
 }
 
 static int explain(int code, struct pcm_error *error)
@@ -47,29 +51,44 @@ static int explain(int code, struct pcm_error *error)
 	}
 }
 
-int module_load(struct pcm_error *error)
+static int find_module(struct kmod_module **module)
 {
-	struct kmod_ctx *context;
+	struct kmod_ctx *context = must(kmod_new(NULL, NULL));
 	int ret;
 
-	if (!access("/sys/class/misc/pcm", F_OK))
-		return 0;
-	if (geteuid())
-		return pcm_fail(error,
-				"the pcm module is not loaded; run 'sudo modprobe pcm', or run pcmdump as root");
-
-	context = must(kmod_new(NULL, NULL));
 	kmod_set_log_priority(context, 0);
-	ret = kmod_module_new_from_name(context, "pcm", &module);
+	ret = kmod_module_new_from_name(context, "pcm", module);
+	kmod_unref(context);
+	return ret;
+}
+
+/* As modprobe does. Returns 0, 1 if someone else was quicker, or -1. */
+int module_load(struct pcm_error *error)
+{
+	struct kmod_module *module = NULL;
+	int ret = find_module(&module);
+
 	if (!ret && !kmod_module_get_path(module))
 		ret = -ENOENT;
 	if (!ret)
 		ret = kmod_module_probe_insert_module(module,
 						      KMOD_PROBE_FAIL_ON_LOADED,
-						      "enable=0", NULL, NULL,
-						      NULL);
-	kmod_unref(context);
+						      NULL, NULL, NULL, NULL);
+	kmod_module_unref(module);
 	if (!ret)
-		atexit(unload_if_idle);
-	return !ret || ret == -EEXIST ? 0 : explain(-ret, error);
+		return 0;
+	return module_is_loaded() ? 1 : explain(-ret, error);
+}
+
+/*
+ * As rmmod does, so perf keeps the uncore's drivers. The kernel refuses while
+ * anyone has the device open.
+ */
+bool module_unload(void)
+{
+	struct kmod_module *module = NULL;
+	int ret = find_module(&module) ?: kmod_module_remove_module(module, 0);
+
+	kmod_module_unref(module);
+	return !ret;
 }

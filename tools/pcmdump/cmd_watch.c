@@ -4,6 +4,7 @@
 
 #include "device.h"
 #include "print.h"
+#include "unused.h"
 
 #define DEFAULT_INTERVAL_NS	500000000
 
@@ -84,6 +85,7 @@ int cmd_watch(struct options *options)
 		errx(EXIT_USAGE,
 		     "watch needs one INSTANCE/METRIC, such as socket0/package_watts");
 	options->format = &format_watch;
+	warn_unnamed(options);
 
 	printer.rows.stream = device_sample(options, DEFAULT_INTERVAL_NS);
 	read_header(printer.rows.stream, DEVICE_PATH);

@@ -63,6 +63,11 @@ test_runs_may_start_and_end_at_any_moment() {
 	unloaded
 }
 
+test_an_event_that_no_row_has_gets_a_warning() {
+	exits 0 pcmdump -g core -e imc/event=0x1,name=a/ --per cpu -i 10ms -n 1
+	has err 'no instance that --per selects has event_a'
+}
+
 test_a_killed_run_leaves_what_modprobe_would() {
 	begin rows
 	kill -KILL $!

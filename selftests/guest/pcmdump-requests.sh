@@ -69,6 +69,28 @@ test_a_run_ends_though_its_cpus_go_offline() {
 	has err '^10 samples'
 }
 
+test_a_run_ends_though_its_cpus_were_offline() {
+	echo 0 >$cpus/cpu3/online
+	exits 1 timeout -s KILL 3 pcmdump -C 3 -d 1s
+	has err 'none of those CPUs is online'
+	echo 1 >$cpus/cpu3/online
+}
+
+test_an_event_that_is_not_shown_gets_one_warning() {
+	exits 0 once -e r00c5 --show ipc
+	is "$(grep -c 'event has no effect: event_r00c5' err)" 1
+	has out '^time_s,instance,window_ns,status,ipc$'
+	exits 0 pcmdump watch total/ipc -e r00c5 -i 10ms -n 1
+	has err 'event has no effect: event_r00c5'
+	exits 0 pcmdump -g core -e r00c5 --per cpu,link --timestamps -- true
+	has err 'per link has no effect'
+	has err 'timestamps has no effect'
+	exits 0 once -g core -e r00c5 --per cpu,link
+	has err 'per link has no effect'
+	exits 0 once -e r00c5 --show ipc,event_r00c5
+	empty err
+}
+
 test_a_log_keeps_its_lines_and_the_commands() {
 	echo keep >log
 	pcmdump --format csv -o /dev/stdout -- echo mine >>log

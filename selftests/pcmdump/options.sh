@@ -23,6 +23,35 @@ ignored() {
 	same out expected
 }
 
+test_timestamps_warn_where_there_are_none() {
+	local format
+
+	for format in table prometheus trace; do
+		ignored --timestamps "--format $format" --timestamps
+	done
+	for format in csv json; do
+		exits 0 report --format $format --timestamps
+		lacks err 'no effect'
+	done
+}
+
+test_groups_and_kinds_that_are_not_shown_warn() {
+	ignored '--groups link' '--format csv -g core --show ipc' '-g link'
+	ignored '--groups socket' '--format csv -g core --per cpu' '-g socket'
+	ignored '--per link' '--format json --show ipc --per cpu' '--per link'
+	ignored '--per die' '--format csv --per total' '--per die'
+	exits 0 report --per all --show ipc
+	empty err
+}
+
+test_a_value_that_is_overridden_warns() {
+	ignored --format '--format csv' '--format json'
+	ignored --count '-n 2' '-n 1'
+	ignored --duration '-d 1h' '-d 1ms'
+	ignored --interval '-i 1h' '-i 1s'
+	ignored --output '-o -' '-o unused'
+}
+
 test_mistakes_in_cpu_lists_are_named() {
 	refused 2 'stride is :USED/GROUP' report -C 0-7:2
 	refused 2 'cannot use 3 of each 2' report -C 0-7:3/2
@@ -63,6 +92,16 @@ test_closed_descriptors_are_not_reused() {
 	exits 1 bash -c 'pcmdump report plain.pcm >&-'
 	has err 'cannot write'
 	refused 1 'cannot write' bash -c 'pcmdump report plain.pcm -o /dev/fd/9 9>&-'
+}
+
+test_a_warning_to_a_closed_pipe_does_not_kill() {
+	keep expected report
+	mkfifo pipe
+	# shellcheck disable=SC2094 # to get a pipe that has lost its reader
+	exec 3<>pipe 4>pipe 3<&-
+	env --default-signal=PIPE pcmdump report plain.pcm --timestamps >out 2>&4 ||
+		fail "status $?"
+	same out expected
 }
 
 # titled TYPED SEEN: by an XML parser

@@ -2,6 +2,7 @@
 /* pcmdump: rows at each interval. */
 #include "device.h"
 #include "print.h"
+#include "unused.h"
 
 int cmd_live(struct options *options)
 {
@@ -9,5 +10,6 @@ int cmd_live(struct options *options)
 
 	printer.rows.stream = device_sample(options, 0);
 	read_header(printer.rows.stream, DEVICE_PATH);
+	warn_unused_on_rows(options, printer.rows.stream);
 	return print_live(&printer);
 }

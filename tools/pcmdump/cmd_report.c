@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "print.h"
+#include "unused.h"
 
 int cmd_report(struct options *options)
 {
@@ -41,6 +42,7 @@ int cmd_report(struct options *options)
 	printer.rows.merge_ns = options->interval_ns;
 	if (choose_metrics(&printer))
 		return EXIT_FAILURE;
+	warn_unused_on_rows(options, stream);
 	print_begin(&printer);
 	step = print_rows(&printer);
 	print_end(&printer, !options->count || printer.nr_printed < options->count);

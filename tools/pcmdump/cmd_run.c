@@ -8,6 +8,7 @@
 
 #include "device.h"
 #include "print.h"
+#include "unused.h"
 
 /* As in the shell */
 #define EXIT_CANNOT_RUN		126
@@ -91,6 +92,7 @@ static void rehearse(const struct options *options)
 	printer.rows.stream = stream;
 	if (choose_metrics(&printer))
 		exit(EXIT_FAILURE);
+	warn_unused_on_rows(options, stream);
 	pcm_stream_free(stream);
 	device_close();
 }

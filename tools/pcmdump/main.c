@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "print.h"
+#include "unused.h"
 
 static const char help[] =
 "Usage: pcmdump [OPTION]...                 a table each interval\n"
@@ -62,6 +63,9 @@ static const struct option long_options[] = {
 	{ "version",	no_argument,		NULL, 'V' },
 	{}
 };
+
+/* The options that do not add to a list when they are repeated */
+#define SINGLE_VALUED	"idnFo"
 
 static const struct command {
 	const char *name;
@@ -192,6 +196,9 @@ static const struct command *parse_arguments(int argc, char **argv,
 			     error.text);
 		else if (!strchr(given, letter))
 			given[strlen(given)] = (char)letter;
+		else if (strchr(SINGLE_VALUED, letter))
+			warnx("an earlier --%s has no effect: the last one holds",
+			      option_name(letter));
 	}
 
 	if (command == &live && argv[optind - 1] != last_value &&
@@ -206,6 +213,7 @@ static const struct command *parse_arguments(int argc, char **argv,
 	if (letter)
 		errx(EXIT_USAGE, "--%s does not apply to %s",
 		     option_name(letter), command->name);
+	warn_unused_options(options);
 	return command;
 }
 

@@ -17,6 +17,24 @@ test_without_a_pmu_each_group_has_a_reason() {
 	refused 2 'no core PMU' pcmdump -e r412e
 }
 
+test_without_a_pmu_nothing_is_recorded() {
+	echo keep >f.pcm
+	refused 1 'PMU' pcmdump record -i 10ms -d 50ms -o f.pcm
+	is "$(cat f.pcm)" keep
+	refused 1 'nothing to record' pcmdump record -n 1 -o -
+}
+
+test_without_a_pmu_a_command_still_runs() {
+	echo stale >run.json
+	exits 7 pcmdump --format json -o run.json -- sh -c 'echo ran; exit 7'
+	is "$(cat out)" ran
+	has err 'PMU'
+	has err 'without measuring'
+	empty run.json
+	exits 0 pcmdump --show ipc -- true
+	refused 127 'cannot run' pcmdump -- nonsense
+}
+
 test_a_module_that_is_not_installed() {
 	mv /lib/modules /lib/hidden
 	exits 1 pcmdump check

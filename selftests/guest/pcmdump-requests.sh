@@ -91,6 +91,15 @@ test_an_event_that_is_not_shown_gets_one_warning() {
 	empty err
 }
 
+test_a_script_needs_no_interpreter_line() {
+	echo 'echo "$1"; exit 7' >script
+	chmod +x script
+	exits 7 pcmdump -- ./script 'a b'
+	is "$(cat out)" 'a b'
+	exits 7 env PATH="$PWD:$PATH" pcmdump -- script c
+	has err elapsed
+}
+
 test_a_log_keeps_its_lines_and_the_commands() {
 	echo keep >log
 	pcmdump --format csv -o /dev/stdout -- echo mine >>log

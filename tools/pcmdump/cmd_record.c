@@ -8,13 +8,14 @@
 
 #include "device.h"
 #include "print.h"
+#include "unused.h"
 
 #define PROGRESS_NS	250000000
 
 struct recorder {
 	struct pcm_stream *stream;
 	const char *path;
-	int fd;
+	FILE *file;		/* opened when there is something to write */
 	bool on_terminal;
 	u64 progress_ns;	/* when the progress line was last drawn */
 	u64 start_cpu_ns;
@@ -60,15 +61,16 @@ static _Noreturn void write_failed(struct recorder *recorder, size_t written,
 				   int code)
 {
 	struct pcm_source *source = &recorder->stream->source;
+	int fd = fileno(recorder->file);
 	/* When appending, the position is 0 until a write succeeds. */
-	off_t end = lseek(recorder->fd, 0, written ? SEEK_CUR : SEEK_END);
+	off_t end = lseek(fd, 0, written ? SEEK_CUR : SEEK_END);
 	size_t whole = 0;
 
 	while (whole + pcm_source_at(source, whole)->size <= written)
 		whole += pcm_source_at(source, whole)->size;
 	if (recorder->on_terminal)
 		fputc('\n', stderr);
-	if (end >= 0 && !ftruncate(recorder->fd, end - (off_t)(written - whole)))
+	if (end >= 0 && !ftruncate(fd, end - (off_t)(written - whole)))
 		warnx("keeping the %llu bytes that fit", source->offset + whole);
 	errno = code;
 	output_failed(recorder->path);
@@ -80,8 +82,12 @@ static void write_batch(struct recorder *recorder)
 	size_t written = 0;
 	ssize_t ret;
 
+	if (!recorder->file && stream->source.used) {
+		recorder->file = output_open(recorder->path);
+		output_truncate(recorder->file, recorder->path);
+	}
 	while (written < stream->source.used) {
-		ret = write(recorder->fd, stream->source.buffer + written,
+		ret = write(fileno(recorder->file), stream->source.buffer + written,
 			    stream->source.used - written);
 		if (ret < 0)
 			write_failed(recorder, written, errno);
@@ -117,6 +123,9 @@ static enum pcm_step copy_stream(struct recorder *recorder,
 		switch (step) {
 		case PCM_STEP_HEADER:
 			explain_missing(stream, options->groups);
+			if (!offers_metrics(options, stream))
+				errx(EXIT_FAILURE,
+				     "nothing to record; see 'pcmdump check'");
 			break;
 		case PCM_STEP_TICK:
 			if (stream->nr_ticks >= count) {
@@ -143,7 +152,6 @@ int cmd_record(struct options *options)
 		.path = options->output, .on_terminal = isatty(STDERR_FILENO)
 	};
 	enum pcm_step step;
-	FILE *file;
 
 	if (!options->output)
 		errx(EXIT_USAGE, "record needs -o FILE");
@@ -157,12 +165,10 @@ int cmd_record(struct options *options)
 	recorder.start_cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 	if (options->duration_ns)
 		stop_after(options->duration_ns);
-	file = output_open(options->output);
-	output_truncate(file, options->output);
-	recorder.fd = fileno(file);
 
 	step = copy_stream(&recorder, options);
-	output_close(file, options->output);
+	if (recorder.file)
+		output_close(recorder.file, options->output);
 	print_summary(&recorder);
 	if (step == PCM_STEP_ERROR)
 		errx(EXIT_FAILURE, "%s: %s", DEVICE_PATH,

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pcmdump -- COMMAND: one row for each instance, over the command's run. */
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -39,6 +39,29 @@ static void stop_if_child_ended(int signal_number)
 	errno = saved;
 }
 
+/* Unlike posix_spawnp(), execvp() gives a script with no #! line to the shell. */
+static pid_t start_command(char **command)
+{
+	int failure[2], code = 0;
+	pid_t pid;
+
+	pid = pipe2(failure, O_CLOEXEC) ? -1 : fork();
+	if (pid < 0)
+		err(EXIT_CANNOT_RUN, "cannot run %s", *command);
+	if (!pid) {
+		execvp(*command, command);
+		code = errno;
+		_exit(write(failure[1], &code, sizeof(code)) < 0 ?
+		      EXIT_CANNOT_RUN : EXIT_SUCCESS);
+	}
+	close(failure[1]);
+	if (TEMP_FAILURE_RETRY(read(failure[0], &code, sizeof(code))) > 0)
+		errx(code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN,
+		     "cannot run %s: %s", *command, strerror(code));
+	close(failure[0]);
+	return pid;
+}
+
 static void spawn(char **command)
 {
 	static const int forwarded[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
@@ -50,14 +73,9 @@ static void spawn(char **command)
 	};
 	sigset_t child_exit;
 	size_t i;
-	pid_t pid;
 
 	sigaction(SIGCHLD, &ended, NULL);
-	errno = posix_spawnp(&pid, *command, NULL, NULL, command, environ);
-	if (errno)
-		err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN,
-		    "cannot run %s", *command);
-	child = pid;
+	child = start_command(command);
 	stop_if_child_ended(SIGCHLD);
 
 	/* Only now, so that the command inherits what pcmdump did. */
@@ -79,22 +97,37 @@ static int wait_for_child(void)
 				   EXIT_SIGNALLED + WTERMSIG(status);
 }
 
-/* Finds what would go wrong before the command has run, not after. */
-static void rehearse(const struct options *options)
+/*
+ * Finds what would go wrong before the command has run, not after. Returns
+ * false if this machine counts nothing of what was asked for.
+ */
+static bool rehearse(const struct options *options)
 {
 	struct printer printer = { .options = options };
 	struct pcm_stream *stream = device_sample(options, 0);
+	bool measurable;
 
 	read_header(stream, DEVICE_PATH);
 	if (stream->header.flags & PCM_HEADER_RESTRICTED)
 		errx(EXIT_FAILURE,
 		     "measuring a command needs partial windows, which need CAP_PERFMON; run as root");
 	printer.rows.stream = stream;
-	if (choose_metrics(&printer))
+	measurable = offers_metrics(options, stream);
+	if (choose_metrics(&printer) && measurable)
 		exit(EXIT_FAILURE);
 	warn_unused_on_rows(options, stream);
 	pcm_stream_free(stream);
 	device_close();
+	return measurable;
+}
+
+/* The file is emptied, so that no earlier summary passes for this run's. */
+static int run_unmeasured(const struct options *options, FILE *file)
+{
+	warnx("running %s without measuring it", *options->command);
+	output_truncate(file, options->output);
+	spawn(options->command);
+	return wait_for_child();
 }
 
 int cmd_run(struct options *options)
@@ -102,13 +135,16 @@ int cmd_run(struct options *options)
 	struct printer printer = { .options = options, .file = stderr };
 	struct pcm_stream *stream;
 	enum pcm_step step;
+	bool measurable;
 
 	if (!*options->command)
 		errx(EXIT_USAGE, "a command must follow --");
-	rehearse(options);
+	measurable = rehearse(options);
 	/* Standard output is the command's own. */
 	if (options->output)
 		printer.file = output_open(options->output);
+	if (!measurable)
+		return run_unmeasured(options, printer.file);
 
 	stream = device_sample(options, 0);
 	spawn(options->command);

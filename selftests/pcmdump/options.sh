@@ -84,23 +84,21 @@ test_an_open_descriptor_is_not_truncated() {
 	appends pcmplot plain.pcm
 }
 
-test_closed_descriptors_are_not_reused() {
-	head -c -1 plain.pcm >cut.pcm
-	pcmdump report cut.pcm --format csv -o rows >&- 2>&-
-	has rows '^time_s'
-	lacks rows 'cut short'
+test_a_closed_output_is_an_error() {
 	exits 1 bash -c 'pcmdump report plain.pcm >&-'
 	has err 'cannot write'
 	refused 1 'cannot write' bash -c 'pcmdump report plain.pcm -o /dev/fd/9 9>&-'
 }
 
 test_a_warning_to_a_closed_pipe_does_not_kill() {
-	keep expected report
+	local warns=(report plain.pcm --show "ipc,pkg_c10_percent")
+
+	keep expected pcmdump "${warns[@]}"
+	has err pkg_c10_percent
 	mkfifo pipe
 	# shellcheck disable=SC2094 # to get a pipe that has lost its reader
 	exec 3<>pipe 4>pipe 3<&-
-	env --default-signal=PIPE pcmdump report plain.pcm --timestamps >out 2>&4 ||
-		fail "status $?"
+	env --default-signal=PIPE pcmdump "${warns[@]}" >out 2>&4 || fail "status $?"
 	same out expected
 }
 

@@ -16,6 +16,7 @@
 
 static const char *const words[] = {
 	"ok", "estimated", "partial", "gap", "offline", "taken", "faulty", "idle",
+	"pending",
 };
 
 #define NR_WORDS (sizeof(words) / sizeof(*words))
@@ -24,6 +25,7 @@ struct watched {
 	char instance[32], name[80];
 	struct sight first, last;
 	int64_t shown_since;
+	int64_t pending_since;	/* or 0 */
 	unsigned int windows, counts[NR_WORDS];
 };
 
@@ -176,6 +178,19 @@ static void judge_total(const struct watched *cell, const struct sight *sight)
 			 sight->value);
 }
 
+/* What was pending comes with the next value, which must be an estimate. */
+static void judge_late_value(const struct watched *cell, const struct sight *sight)
+{
+	struct sight whole = *sight;
+
+	if (sight->interface == STREAM && cell->pending_since) {
+		if (!has_word(sight, "estimated"))
+			complain(cell, sight, "late, but no estimate", sight->value, NAN);
+		whole.start = cell->pending_since;
+	}
+	judge_value(cell, &whole);
+}
+
 void watch_judge(const struct sight *sight)
 {
 	struct watched *cell = cell_for(sight);
@@ -188,11 +203,15 @@ void watch_judge(const struct sight *sight)
 	if (is_shown(sight) == excuse)
 		complain(cell, sight, "the status does not fit", sight->value, NAN);
 	else if (is_shown(sight))
-		judge_value(cell, sight);
+		judge_late_value(cell, sight);
 	if (sight->metric->has_total)
 		judge_total(cell, sight);
 	if (!is_shown(sight))
 		cell->shown_since = sight->end;
+	if (!has_word(sight, "pending"))
+		cell->pending_since = 0;
+	else if (!cell->pending_since)
+		cell->pending_since = sight->start;
 	cell->windows++;
 	cell->last = *sight;
 }

@@ -15,6 +15,7 @@
  *
  *	skip	socket 1's channel is sampled only on every fourth tick,
  *		and cpu0 misses the second
+ *	stall	socket 1's channel is not sampled in ticks 3 to 5
  *	offline	cpu1 is offline in ticks 2 and 3, and has a gap in tick 4
  *	skew	cores are read 0.1 ms after their CPUs, from the first tick on
  *	late	socket 0 gains a second channel, in tick 2
@@ -208,6 +209,8 @@ static void write_sample(struct instance *instance, __u64 tick)
 
 	if (has("skip") && ((nth % 4 && !strcmp(name, "socket1_channel0")) ||
 			    (nth == 2 && !strcmp(name, "cpu0"))))
+		return;
+	if (has("stall") && nth >= 3 && nth <= 5 && !strcmp(name, "socket1_channel0"))
 		return;
 	if (has("offline") && nth >= 2 && nth <= 4 && !strcmp(name, "cpu1"))
 		status = nth == 4 ? PCM_STATUS_GAP : PCM_STATUS_OFFLINE;

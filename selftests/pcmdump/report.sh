@@ -57,16 +57,96 @@ test_every_released_format_still_reads_the_same() {
 	done
 }
 
-test_a_row_waits_for_all_of_its_members() {
+test_a_row_waits_for_its_cpus() {
 	mkstream 4 skip >skip.pcm
 	is "$(cells skip.pcm socket0 instructions,mem_bytes)" "\
 0.001000,1000000,ok,1500000,64000
 0.003000,2000000,ok,3000000,128000
 0.004000,1000000,ok,1500000,64000"
-	is "$(cells skip.pcm total instructions,mem_bytes_per_sec)" \
-		0.004000,4000000,ok,21600000,192000000
+	is "$(cells skip.pcm total instructions)" "\
+0.001000,1000000,ok,5400000
+0.003000,2000000,ok,10800000
+0.004000,1000000,ok,5400000"
 	is "$(cells skip.pcm cpu1 c6_percent | cut -d, -f2- | uniq -c | xargs)" \
 		"4 1000000,ok,25.000"
+}
+
+test_a_row_does_not_wait_for_a_box() {
+	mkstream 7 stall >stall.pcm
+	is "$(cells stall.pcm total ipc,mem_bytes)" "\
+0.001000,1000000,ok,0.450,192000
+0.002000,1000000,ok,0.450,192000
+0.003000,1000000,mem_bytes:pending,0.450,
+0.004000,1000000,mem_bytes:pending,0.450,
+0.005000,1000000,mem_bytes:pending,0.450,
+0.006000,1000000,mem_bytes:estimated,0.450,768000
+0.007000,1000000,ok,0.450,192000"
+	is "$(cells stall.pcm total mem_bytes_per_sec | sed -n 6p)" \
+		0.006000,1000000,mem_bytes_per_sec:estimated,192000000
+	is "$(cells stall.pcm socket0 mem_bytes | cut -d, -f2- | uniq -c | xargs)" \
+		"7 1000000,ok,64000"
+	is "$(cells stall.pcm socket1_channel0 mem_bytes | sed -n 3p)" \
+		0.006000,4000000,ok,512000
+}
+
+test_every_format_says_pending() {
+	local format
+
+	mkstream 7 stall >stall.pcm
+	for format in table json trace; do
+		exits 0 pcmdump report stall.pcm --per total --show ipc,mem_bytes --format $format
+		is "$(grep -c pending out)" 3
+	done
+	exits 0 pcmdump report - --format prometheus < <(mkstream 4 stall)
+	has out '^pcm_status\{.*socket="1",metric="mem_bytes",status="pending"\} 1$'
+	exits 0 pcmdump report - --format prometheus --per total < <(mkstream 4 stall)
+	has out '^pcm_ipc\{kind="total"\} 0.450$'
+	has out '^pcm_status\{.*metric="mem_bytes",status="partial"\} 1$'
+}
+
+test_a_merged_window_takes_what_a_late_box_has() {
+	mkstream 8 stall >stall.pcm
+	is "$(cells stall.pcm socket1 instructions,mem_bytes -i 4ms)" "\
+0.004000,4000000,mem_bytes:estimated,15600000,256000
+0.008000,4000000,mem_bytes:estimated,15600000,768000"
+}
+
+# sums: the last time, the rows, and the sums of window_ns and of two metrics
+sums() {
+	awk -F, '{ ns += $2; a += $4; b += $5 } END { print $1, NR, ns, a, b }'
+}
+
+test_the_last_row_of_a_count_or_duration_waits_for_a_box() {
+	local limit
+
+	mkstream 8 stall >stall.pcm
+	for limit in -n4 -d4ms; do
+		is "$(cells stall.pcm total instructions,mem_bytes $limit | sums)" \
+			"0.006000 4 6000000 32400000 1152000"
+		is "$(cells stall.pcm total instructions,l2_misses $limit | sums)" \
+			"0.004000 4 4000000 21600000 640000"
+	done
+	is "$(cells stall.pcm total instructions,mem_bytes -i 2ms -n 2 | sums)" \
+		"0.006000 2 6000000 32400000 1152000"
+}
+
+test_a_recording_ends_with_all_that_it_holds() {
+	# Socket 0's channel has 5 ticks, and socket 1's has 2.
+	mkstream 5 stall >stall.pcm
+	is "$(cells stall.pcm total instructions,mem_bytes | sums)" \
+		"0.005000 6 5000000 27000000 576000"
+	has rows ',total,0,instructions:pending mem_bytes:estimated mem_bytes:partial,,192000$'
+	is "$(cells stall.pcm total instructions | wc -l)" 5
+	# cpu0, with 150,000 instructions a tick, misses the last.
+	mkstream 2 skip >skip.pcm
+	is "$(cells skip.pcm socket0 instructions,mem_bytes | tail -n 1)" \
+		0.002000,1000000,instructions:partial,1350000,64000
+}
+
+# Byte 48 of the first sample is the status of socket0's energy.
+test_no_status_in_a_stream_means_pending() {
+	mkstream 1 7@48:8 >odd.pcm
+	is "$(cells odd.pcm socket0 package_watts)" 0.001000,1000000,package_watts:faulty,
 }
 
 test_a_cpu_has_its_own_window() {
@@ -112,8 +192,9 @@ test_an_offline_cpu_keeps_the_columns() {
 }
 
 test_a_late_instance_gets_rows_and_joins_the_total() {
-	mkstream 3 late >late.pcm
-	is "$(cells late.pcm socket0_channel1 mem_bytes)" 0.003000,1000000,ok,64000
+	mkstream 4 late >late.pcm
+	is "$(cells late.pcm socket0_channel1 mem_bytes | head -n 1)" 0.003000,1000000,ok,64000
+	is "$(cells late.pcm socket0 mem_bytes,smi | sums)" "0.004000 4 4000000 384000 0"
 	is "$(cells late.pcm socket0 mem_bytes_per_sec | tail -n 1 | cut -d, -f3-)" \
 		ok,128000000
 }

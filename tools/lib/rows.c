@@ -2,40 +2,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rows.h"
+#include "share.h"
 
-/* What one member has counted since one row was last taken */
-struct pcm_share {
-	struct pcm_row *row;
-	struct pcm_instance *member;
-	struct pcm_share *next_of_row;
-	struct pcm_share *next_of_member;
-	u64 nr_samples;
-	u64 window_ns;
-	u8 *status;	/* follows @deltas, as in a sample */
-	u64 deltas[];
-};
-
-static int add_share(struct pcm_row *row, struct pcm_instance *member)
+static int add_share(struct pcm_rows *rows, struct pcm_row *row,
+		     struct pcm_instance *member)
 {
-	unsigned int nr_counters = member->node.nr_columns;
 	struct pcm_share *share;
 
-	if (!row || !nr_counters)
+	if (!row || !member->node.nr_columns)
 		return 0;
-	share = calloc(1, sizeof(*share) +
-		       nr_counters * (sizeof(u64) + sizeof(u8)));
-	if (!share)
-		return -1;
-	share->status = (u8 *)&share->deltas[nr_counters];
-	share->row = row;
-	share->member = member;
-	share->next_of_row = row->shares;
-	share->next_of_member = member->shares;
-	row->shares = share;
-	member->shares = share;
-	row->nr_members++;
-	return 0;
+	share = pcm_share_new(row, member);
+	if (share && pcm_is_box(member))
+		share->quantity = pcm_late_note_box(rows, member);
+	return share ? 0 : -1;
 }
 
 bool pcm_rows_select(const struct pcm_rows *rows,
@@ -76,10 +55,10 @@ static int add_instance(struct pcm_rows *rows, struct pcm_instance *instance)
 			return -1;
 	}
 	if (pcm_node_lender(&instance->node) &&
-	    add_share(instance->row, instance->parent))
+	    add_share(rows, instance->row, instance->parent))
 		return -1;
 	for (above = instance; above; above = above->parent)
-		if (add_share(above->row, instance))
+		if (add_share(rows, above->row, instance))
 			return -1;
 	return 0;
 }
@@ -102,33 +81,13 @@ static int add_new_instances(struct pcm_rows *rows)
 	if (!grown)
 		return -1;
 	rows->rows = grown;
+	if (!rows->nr_seen)
+		pcm_late_note_metrics(rows);
 	while (rows->nr_seen < stream->nr_instances)
 		if (add_instance(rows, stream->instances[rows->nr_seen++]))
 			return -1;
 	qsort(rows->rows, rows->nr_rows, sizeof(void *), compare_rows);
 	return 0;
-}
-
-static void add_to_share(struct pcm_share *share,
-			 const struct pcm_sample_record *sample)
-{
-	const u8 *status = pcm_sample_status(sample);
-	unsigned int nr_values = sample->nr_values, i;
-
-	if (!share->nr_samples++) {
-		share->window_ns = sample->end_ns - sample->start_ns;
-		memcpy(share->deltas, sample->values,
-		       nr_values * (sizeof(u64) + sizeof(u8)));
-		return;
-	}
-	share->window_ns += sample->end_ns - sample->start_ns;
-	for (i = 0; i < nr_values; i++) {
-		bool gauge = share->member->gauge[i];
-
-		share->deltas[i] = sample->values[i] + (gauge ? 0 : share->deltas[i]);
-		if (gauge || status[i] > share->status[i])
-			share->status[i] = status[i];
-	}
 }
 
 static void add_sample(const struct pcm_rows *rows)
@@ -146,7 +105,7 @@ static void add_sample(const struct pcm_rows *rows)
 	for (share = member->shares; share; share = share->next_of_member) {
 		struct pcm_row *row = share->row;
 
-		add_to_share(share, sample);
+		pcm_share_add(share, sample);
 		if (row->serial != stream->serial) {
 			row->serial = stream->serial;
 			row->nr_arrived = 0;
@@ -185,68 +144,39 @@ enum pcm_step pcm_rows_next(struct pcm_rows *rows)
 	}
 }
 
-/* Rows mostly agree on a member's window, and then share the divisions. */
-static void load_share(const struct pcm_share *share)
+static bool has_own_window(const struct pcm_row *row)
 {
-	struct pcm_instance *member = share->member;
-	size_t nr_columns = member->node.nr_columns, i;
-	const u8 *status = share->status;
+	const struct pcm_node *node = &row->instance->node;
 
-	if (member->loaded == share->nr_samples)
-		return;
-	member->loaded = share->nr_samples;
-	for (i = 0; i < nr_columns; i++) {
-		member->columns[i].delta = share->deltas[i];
-		member->columns[i].status = status[i];
-	}
-	pcm_node_set_window(&member->node, share->window_ns);
+	return pcm_node_has_own_window(node) && node->nr_columns;
 }
 
-static bool has_values(const struct pcm_share *share)
+static void set_own_window(struct pcm_row *row)
 {
-	for (unsigned int i = 0; i < share->member->node.nr_columns; i++)
-		if (pcm_status_has_value(share->status[i]))
-			return true;
-	return false;
+	row->window_ns = row->instance->node.window_ns;
+	row->end_ns = row->instance->end_ns;
 }
 
-/* A member that has just appeared has no values, and a shorter window. */
-static bool set_mean_window(struct pcm_row *row, bool only_with_values)
-{
-	pcm_u128 windows = 0, ends = 0;
-	const struct pcm_share *share;
-	unsigned int count = 0;
-
-	for (share = row->shares; share; share = share->next_of_row) {
-		if (only_with_values && !has_values(share))
-			continue;
-		windows += share->window_ns;
-		ends += share->member->end_ns;
-		count++;
-	}
-	if (!count)
-		return false;
-	row->window_ns = pcm_divide(windows, count);
-	row->end_ns = pcm_divide(ends, count);
-	return true;
-}
-
+/* For a row whose members all cover the same ticks */
 static void load_row(struct pcm_row *row)
 {
-	const struct pcm_instance *instance = row->instance;
-	struct pcm_share *share;
+	bool own = has_own_window(row);
 
-	for (share = row->shares; share; share = share->next_of_row) {
-		load_share(share);
+	if (!own)
+		pcm_row_set_mean_window(row);
+	pcm_for_each_share(share, row) {
+		pcm_share_load(share);
 		share->nr_samples = 0;
 	}
-	row->nr_arrived = 0;
-	if (pcm_node_has_own_window(&instance->node) && instance->node.nr_columns) {
-		row->window_ns = instance->node.window_ns;
-		row->end_ns = instance->end_ns;
-	} else if (!set_mean_window(row, true)) {
-		set_mean_window(row, false);
-	}
+	if (own)
+		set_own_window(row);
+}
+
+static void set_ok(const struct pcm_rows *rows, struct pcm_row *row)
+{
+	row->ok = true;
+	for (unsigned int i = 0; i < rows->nr_metrics; i++)
+		row->ok &= !row->values[i].status;
 }
 
 /* Out of line, so that the loop over the shortcuts keeps its registers */
@@ -277,27 +207,44 @@ static noinline bool take_row(const struct pcm_rows *rows, struct pcm_row *row)
 	return nr_absent < rows->nr_metrics;
 }
 
-static bool all_have_samples(const struct pcm_row *row)
+static noinline bool take_uneven_row(const struct pcm_rows *rows,
+				     struct pcm_row *row, bool last)
 {
-	const struct pcm_share *share;
+	bool exists = false;
 
-	for (share = row->shares; share; share = share->next_of_row)
-		if (!share->nr_samples)
-			return false;
-	return true;
+	pcm_late_load(rows, row, last);
+	if (has_own_window(row))
+		set_own_window(row);
+	for (unsigned int i = 0; i < rows->nr_metrics; i++) {
+		struct pcm_result *value = &row->values[i], before = *value;
+
+		exists |= eval_in_full(rows, row, value);
+		if (!last)
+			continue;
+		pcm_late_mark_last(row, rows->metrics[i], value);
+		/* A snapshot shows the latest of everything. */
+		if (rows->totals && before.known &&
+		    value->status == BIT(PCM_STATUS_PENDING))
+			*value = before;
+	}
+	set_ok(rows, row);
+	return exists;
 }
 
-/* Some members stop short of the others. Rates and ratios allow for that. */
-static void mark_counts_partial(const struct pcm_rows *rows, struct pcm_row *row)
+/* Whether it has counts that no row has shown. A borrower's must be its own. */
+static bool has_rest(const struct pcm_row *row)
 {
-	unsigned int i;
+	pcm_for_each_share(share, row)
+		if (share->nr_samples && pcm_share_matters(share) &&
+		    (share->member == row->instance || !has_own_window(row)))
+			return true;
+	return false;
+}
 
-	for (i = 0; i < rows->nr_metrics; i++) {
-		if (pcm_metric_is_count(rows->metrics[i]) && row->values[i].known) {
-			row->values[i].status |= BIT(PCM_STATUS_PARTIAL);
-			row->ok = false;
-		}
-	}
+static bool is_due(const struct pcm_row *row, u64 period)
+{
+	return row->nr_arrived && period != row->period &&
+	       (row->nr_arrived == row->nr_members || pcm_late_only_boxes(row));
 }
 
 /* How many merged windows have ended by the latest tick */
@@ -312,11 +259,36 @@ static u64 current_period(const struct pcm_rows *rows)
 			  rows->merge_ns);
 }
 
+/* After PCM_STEP_TICK: whether pcm_rows_take() would find a row due */
+bool pcm_rows_due(const struct pcm_rows *rows)
+{
+	u64 period = current_period(rows);
+	const struct pcm_row *row;
+
+	pcm_for_each_row(row, rows)
+		if (is_due(row, period))
+			return true;
+	return false;
+}
+
+/* After PCM_STEP_TICK: whether rows taken now would lack some member's counts */
+bool pcm_rows_lag(const struct pcm_rows *rows)
+{
+	const struct pcm_row *row;
+
+	pcm_for_each_row(row, rows)
+		pcm_for_each_share(share, row)
+			if (share->member->serial != rows->stream->sampled_serial &&
+			    pcm_share_matters(share))
+				return true;
+	return false;
+}
+
 /**
  * pcm_rows_take() - evaluate the rows that are due
  * @rows: after PCM_STEP_TICK, or when the stream is over
- * @last: take every row whose members all have samples, though its merged
- *	window has not ended, or the last tick lacks some of them
+ * @last: take every row that has counts to show, though its merged window has
+ *	not ended, or some members have not caught up
  *
  * Return: the number of rows that are now marked as taken.
  */
@@ -327,16 +299,15 @@ unsigned int pcm_rows_take(struct pcm_rows *rows, bool last)
 	struct pcm_row *row;
 
 	pcm_for_each_row(row, rows) {
-		bool complete = row->nr_arrived == row->nr_members;
-
 		row->taken = false;
-		if (!row->nr_members ||
-		    !(last ? all_have_samples(row) : complete && period != row->period))
+		if (!(last ? has_rest(row) : is_due(row, period)))
 			continue;
 		row->period = period;
-		row->taken = take_row(rows, row);
-		if (!complete && !pcm_node_has_own_window(&row->instance->node))
-			mark_counts_partial(rows, row);
+		if (row->nr_arrived == row->nr_members && !row->behind)
+			row->taken = take_row(rows, row);
+		else
+			row->taken = take_uneven_row(rows, row, last);
+		row->nr_arrived = 0;
 		nr_taken += row->taken;
 	}
 	return nr_taken;

@@ -2,8 +2,8 @@
 /*
  * Turns samples into rows. The members of an instance's row are the instances
  * with counters at or below it, and the one that it borrows from. Any of them
- * may skip a tick, so a row is complete only at ticks that all of them sampled,
- * and it covers everything since it was last taken.
+ * may skip a tick. A row waits for all but the boxes among them, and covers
+ * everything since it was last taken.
  */
 #ifndef PCM_ROWS_H
 #define PCM_ROWS_H
@@ -23,6 +23,7 @@
  * @end_ns: the mean end of the members' windows, when it was last taken
  * @window_ns: their mean length; for a CPU, this and @end_ns are its own
  * @taken: the latest pcm_rows_take() gave it new values
+ * @behind: when it was last taken, it left some counts for later
  * @ok: no value has a status
  * @values: one for each metric; neither known nor with a status if the
  *	instance does not have that metric
@@ -38,6 +39,7 @@ struct pcm_row {
 	u64 end_ns;
 	u64 window_ns;
 	bool taken;
+	bool behind;
 	bool ok;
 	struct pcm_result values[];
 };
@@ -57,6 +59,7 @@ struct pcm_row {
  * @rows: in the order of output: CPUs first, the total last
  * @nr_rows: entries in @rows
  * @nr_seen: instances of @stream that have been looked at
+ * @family: for each quantity, a number that those which are pending together share
  */
 struct pcm_rows {
 	struct pcm_stream *stream;
@@ -69,6 +72,7 @@ struct pcm_rows {
 	struct pcm_row **rows;
 	unsigned int nr_rows;
 	unsigned int nr_seen;
+	u16 family[PCM_NR_QUANTITIES];
 };
 
 static inline struct pcm_row *pcm_row_at(const struct pcm_rows *rows,
@@ -88,6 +92,8 @@ static inline bool pcm_result_exists(const struct pcm_result *result)
 bool pcm_rows_select(const struct pcm_rows *rows,
 		     const struct pcm_instance *instance);
 enum pcm_step pcm_rows_next(struct pcm_rows *rows);
+bool pcm_rows_due(const struct pcm_rows *rows);
+bool pcm_rows_lag(const struct pcm_rows *rows);
 unsigned int pcm_rows_take(struct pcm_rows *rows, bool last);
 void pcm_rows_free(struct pcm_rows *rows);
 

@@ -63,16 +63,38 @@ static void take_rows(struct printer *printer, bool last)
 }
 
 /* -d counts whole intervals, so that no run ends with a sliver of a window. */
-static bool has_enough(const struct printer *printer)
+static bool is_last_tick(const struct printer *printer)
 {
 	const struct options *options = printer->options;
 	const struct pcm_stream *stream = printer->rows.stream;
 
-	if (options->count && printer->nr_printed >= options->count)
+	if (options->count == printer->nr_printed + 1 &&
+	    pcm_rows_due(&printer->rows))
 		return true;
-	return options->duration_ns && printer->nr_printed &&
+	return options->duration_ns && stream->nr_ticks &&
 	       stream->tick - stream->first_tick >=
 	       (options->duration_ns - 1) / stream->header.interval_ns;
+}
+
+/*
+ * No later row could take a late member's counts, so the last rows wait for it.
+ * Stopping the device has every member read at once.
+ */
+static enum pcm_step take_last_rows(struct printer *printer)
+{
+	struct pcm_rows *rows = &printer->rows;
+	bool closing = rows->stream->closing;
+	enum pcm_step step = PCM_STEP_TICK;
+
+	if (printer->live && pcm_rows_lag(rows))
+		device_stop();
+	while (step == PCM_STEP_DRAINED ||
+	       (step == PCM_STEP_TICK && pcm_rows_lag(rows)))
+		step = pcm_rows_next(rows);
+	/* This stop has made the window longer, and not cut it short. */
+	rows->stream->closing = closing;
+	take_rows(printer, true);
+	return step;
 }
 
 /* Returns PCM_STEP_END, PCM_STEP_ERROR, or PCM_STEP_TICK if -n or -d is met. */
@@ -82,9 +104,9 @@ enum pcm_step print_rows(struct printer *printer)
 		enum pcm_step step = pcm_rows_next(&printer->rows);
 
 		if (step == PCM_STEP_TICK) {
+			if (is_last_tick(printer))
+				return take_last_rows(printer);
 			take_rows(printer, false);
-			if (has_enough(printer))
-				return step;
 		} else if (step != PCM_STEP_DRAINED) {
 			return step;
 		} else if (printer->file) {
@@ -121,7 +143,7 @@ int print_live(struct printer *printer)
 		return EXIT_FAILURE;
 	print_begin(printer);
 	step = print_rows(printer);
-	print_end(printer, false);
+	print_end(printer, true);
 	if (step == PCM_STEP_ERROR)
 		errx(EXIT_FAILURE, "%s: %s", DEVICE_PATH, stream->error.text);
 	return step == PCM_STEP_END ? device_check_end(stream) : EXIT_SUCCESS;

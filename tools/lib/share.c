@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Adds up a member's samples for one row, and hands them to the formulas. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "share.h"
+
+/* Both @row and @member list it. Free it with free(). */
+struct pcm_share *pcm_share_new(struct pcm_row *row, struct pcm_instance *member)
+{
+	unsigned int nr_counters = member->node.nr_columns;
+	struct pcm_share *share;
+
+	share = calloc(1, sizeof(*share) +
+		       nr_counters * (sizeof(u64) + sizeof(u8)));
+	if (!share)
+		return NULL;
+	share->status = (u8 *)&share->deltas[nr_counters];
+	share->row = row;
+	share->member = member;
+	share->next_of_row = row->shares;
+	share->next_of_member = member->shares;
+	row->shares = share;
+	member->shares = share;
+	row->nr_members++;
+	return share;
+}
+
+static noinline void merge(struct pcm_share *share,
+			   const struct pcm_sample_record *sample)
+{
+	const u8 *status = pcm_sample_status(sample);
+
+	share->window_ns += sample->end_ns - sample->start_ns;
+	for (unsigned int i = 0; i < sample->nr_values; i++) {
+		bool gauge = share->member->gauge[i];
+
+		share->deltas[i] = sample->values[i] + (gauge ? 0 : share->deltas[i]);
+		if (gauge || status[i] > share->status[i])
+			share->status[i] = status[i];
+	}
+}
+
+void pcm_share_add(struct pcm_share *share, const struct pcm_sample_record *sample)
+{
+	if (share->nr_samples++) {
+		merge(share, sample);
+		return;
+	}
+	share->window_ns = sample->end_ns - sample->start_ns;
+	memcpy(share->deltas, sample->values,
+	       sample->nr_values * (sizeof(u64) + sizeof(u8)));
+}
+
+/* A later format may give a status the number that "pending" has here. */
+static noinline void refuse_unknown_statuses(struct pcm_instance *member)
+{
+	for (unsigned int i = 0; i < member->node.nr_columns; i++)
+		if (member->columns[i].status > PCM_STATUS_FAULTY)
+			member->columns[i].status = PCM_STATUS_FAULTY;
+}
+
+/* Rows mostly agree on a member's window, and then share the divisions. */
+void pcm_share_load(const struct pcm_share *share)
+{
+	struct pcm_instance *member = share->member;
+	size_t nr_columns = member->node.nr_columns, i;
+	const u8 *status = share->status;
+	u8 any = 0;
+
+	if (member->loaded == share->nr_samples)
+		return;
+	member->loaded = share->nr_samples;
+	for (i = 0; i < nr_columns; i++) {
+		any |= status[i];
+		member->columns[i].delta = share->deltas[i];
+		member->columns[i].status = status[i];
+	}
+	if (any > PCM_STATUS_FAULTY)
+		refuse_unknown_statuses(member);
+	pcm_node_set_window(&member->node, share->window_ns);
+}
+
+static bool has_values(const struct pcm_share *share)
+{
+	for (unsigned int i = 0; i < share->member->node.nr_columns; i++)
+		if (pcm_status_has_value(share->status[i]))
+			return true;
+	return false;
+}
+
+/* A member that has just appeared has no values, and a shorter window. */
+static bool set_mean_window(struct pcm_row *row, bool only_with_values)
+{
+	pcm_u128 windows = 0, ends = 0;
+	unsigned int count = 0;
+
+	pcm_for_each_share(share, row) {
+		if (share->behind || !pcm_share_has_arrived(share) ||
+		    (only_with_values && !has_values(share)))
+			continue;
+		windows += share->window_ns;
+		ends += share->member->end_ns;
+		count++;
+	}
+	if (!count)
+		return false;
+	row->window_ns = pcm_divide(windows, count);
+	row->end_ns = pcm_divide(ends, count);
+	return true;
+}
+
+/* Of the members that cover just the row's ticks. Returns false if none does. */
+bool pcm_row_set_mean_window(struct pcm_row *row)
+{
+	return set_mean_window(row, true) || set_mean_window(row, false);
+}

@@ -33,6 +33,11 @@ def shape(text: str) -> str:
     return text
 
 
+def as_released(text: str) -> str:
+    """0.1.0 marked the watts of a short window, but wrongly not its joules."""
+    return re.sub(r"\b(\w+)_joules:estimated (?=\1_watts:estimated)", "", text)
+
+
 def json_type(value: Any) -> str:
     return {int: "integer", float: "real", str: "string"}.get(type(value), "other")
 
@@ -99,7 +104,7 @@ def csv_values(lines: list[str]) -> Facts:
     yield from rows(lines)
     for number, row in enumerate(csv_rows(lines), 1):
         for name, text in row.items():
-            yield f"row{number}", f"{name}={text}"
+            yield f"row{number}", f"{name}={as_released(text)}"
 
 
 @form
@@ -130,7 +135,7 @@ FORMS["json"] = json_lines
 def json_values(lines: list[str]) -> Facts:
     for number, row in enumerate(map(json.loads, lines), 1):
         for key, value in row.items():
-            yield f"row{number}", f"{key}={json.dumps(value)}"
+            yield f"row{number}", f"{key}={as_released(json.dumps(value))}"
 
 
 def series(lines: list[str]) -> Iterator[tuple[str, str, str]]:

@@ -43,7 +43,7 @@
 	{ ROW(SOCKET, kinds, name "_joules", "joules",			\
 	      "Energy used by " what),					\
 	  COUNT(Q(quantity)), .decimals = 6,				\
-	  .flags = PCM_METRIC_HAS_RATE },				\
+	  .flags = PCM_METRIC_HAS_RATE | PCM_METRIC_STEPPED },		\
 	{ ROW(SOCKET, kinds, name "_watts", "watts", "Power of " what),	\
 	  RATE(1, Q(quantity)), .decimals = 3, .flags = PCM_METRIC_STEPPED }
 

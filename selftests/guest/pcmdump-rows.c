@@ -118,4 +118,16 @@ TEST_F(rows, every_way_to_end_leaves_nothing_pending)
 	EXPECT_EQ(1, lines_matching(shell_output(), "^total/mem_bytes,2,[0-9.]+,[0-9]"));
 }
 
+TEST_F(rows, the_energy_of_a_short_command_is_an_estimate)
+{
+	static const char summary[] = "pcmdump --show package_joules -o - --format";
+
+	ASSERT_EQ(0, shell("%s csv -- true", summary));
+	EXPECT_EQ(1, lines_matching(shell_output(), ",package_joules:estimated,"));
+	ASSERT_EQ(0, shell("%s prometheus -- true", summary));
+	EXPECT_EQ(2, lines_matching(shell_output(), "status=.estimated"));
+	ASSERT_EQ(0, shell("%s csv -- sleep 0.11", summary));
+	EXPECT_EQ(1, lines_matching(shell_output(), ",total,[0-9]+,ok,"));
+}
+
 TEST_HARNESS_MAIN

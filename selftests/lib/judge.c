@@ -12,7 +12,7 @@
 #define FAULTS_SHOWN	12
 #define ROUNDING	0.0005		/* of three decimals */
 #define SHIFTS		8
-#define STEADY_WATTS	(45 * MSEC)	/* shorter windows are estimates */
+#define STEADY_ENERGY	(45 * MSEC)	/* shorter windows are estimates */
 
 /* The CPUs take turns on one clock, so the last one's tick is this late. */
 int64_t expect_skew(void)
@@ -120,15 +120,15 @@ void judge_window(struct expectation *all, struct cell *cell, double value,
 }
 
 /* Near the limit it depends on the members, whose mean @window is. */
-static bool watts_are_estimated(const char *metric, const char *status,
+static bool energy_is_estimated(const char *metric, const char *status,
 				int64_t window)
 {
 	char word[64];
 
-	if (!strstr(metric, "_watts"))
+	if (!strstr(metric, "_watts") && !strstr(metric, "_joules"))
 		return false;
-	if (llabs(window - STEADY_WATTS) > expect_skew())
-		return window < STEADY_WATTS;
+	if (llabs(window - STEADY_ENERGY) > expect_skew())
+		return window < STEADY_ENERGY;
 	snprintf(word, sizeof(word), "%s:estimated", metric);
 	return strstr(status, word);
 }
@@ -146,7 +146,7 @@ void judge_status(struct expectation *all, const char *instance,
 		if (cell->instance != first->instance)
 			continue;
 		if (cell->flags & CELL_ESTIMATED ||
-		    watts_are_estimated(cell->metric, status, window))
+		    energy_is_estimated(cell->metric, status, window))
 			end += sprintf(end, " %s:estimated", cell->metric);
 		if (*word && !strstr(status, word + 1))
 			expect_fault(all, "%s does not say%s", instance, word);

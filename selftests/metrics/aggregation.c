@@ -464,6 +464,8 @@ TEST(estimates_say_so)
 	COUNT(socket, PACKAGE_ENERGY, 44);
 	COUNT(slice, SLICE_HITS, 10);
 	ASSERT_METRIC(socket, "package_watts", 1000, IS(ESTIMATED));
+	ASSERT_METRIC(socket, "package_joules", 44, IS(ESTIMATED));
+	pcm_node_set_window(socket, 45 * MS);
 	ASSERT_METRIC(socket, "package_joules", 44, OK);
 	ASSERT_METRIC(socket, "l3_hits_bytes_per_sec", 640, IS(ESTIMATED));
 }

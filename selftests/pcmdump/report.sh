@@ -39,7 +39,8 @@ time_s,instance,window_ns,status,cycles,instructions,ipc,l2_misses,l3_misses,\
 smi,freq_percent,freq_mhz,c0_percent,c1_percent,c3_percent,c6_percent,\
 c7_percent,thermal_headroom_celsius,mem_read_bytes,mem_read_bytes_per_sec,\
 mem_bytes,mem_bytes_per_sec,package_joules,package_watts,event_mine
-0.001000,total,1000000,package_watts:estimated,12000000,5400000,0.450,160000,\
+0.001000,total,1000000,package_joules:estimated package_watts:estimated,\
+12000000,5400000,0.450,160000,\
 24000,0,75.000,3000.000,50.000,25.000,0.000,25.000,0.000,41,192000,192000000,\
 192000,192000000,0.187500,187.500,56"
 	is "$(cells plain.pcm cpu2 ipc,c6_percent,mem_bytes -d 1ms --timestamps)" \
@@ -147,6 +148,15 @@ test_a_recording_ends_with_all_that_it_holds() {
 test_no_status_in_a_stream_means_pending() {
 	mkstream 1 7@48:8 >odd.pcm
 	is "$(cells odd.pcm socket0 package_watts)" 0.001000,1000000,package_watts:faulty,
+}
+
+test_energy_over_a_short_window_is_an_estimate() {
+	mkstream 50 >long.pcm
+	is "$(cells long.pcm socket0 package_joules -i 45ms)" "\
+0.045000,45000000,ok,2.812500
+0.050000,5000000,package_joules:estimated,0.312500"
+	exits 0 pcmdump report long.pcm --format prometheus --show package_joules
+	has out '^pcm_status\{kind="socket",socket="0",status="ok"\} 1$'
 }
 
 test_a_cpu_has_its_own_window() {

@@ -179,13 +179,28 @@ static void set_ok(const struct pcm_rows *rows, struct pcm_row *row)
 		row->ok &= !row->values[i].status;
 }
 
+/* The steps of a register are too small to matter in a long running total. */
+static bool is_shown_as_total(const struct pcm_rows *rows,
+			      const struct pcm_metric *metric)
+{
+	return rows->totals && rows->merge_ns != PCM_MERGE_ALL &&
+	       pcm_metric_is_count(metric);
+}
+
 /* Out of line, so that the loop over the shortcuts keeps its registers */
 static noinline bool eval_in_full(const struct pcm_rows *rows,
 				  struct pcm_row *row, struct pcm_result *value)
 {
-	bool exists = pcm_metric_eval(rows->metrics[value - row->values],
-				      &row->instance->node, value);
+	const struct pcm_metric *metric = rows->metrics[value - row->values];
+	struct pcm_metric smooth;
+	bool exists;
 
+	if (metric->flags & PCM_METRIC_STEPPED && is_shown_as_total(rows, metric)) {
+		smooth = *metric;
+		smooth.flags &= ~PCM_METRIC_STEPPED;
+		metric = &smooth;
+	}
+	exists = pcm_metric_eval(metric, &row->instance->node, value);
 	row->ok &= !value->status;
 	return exists;
 }

@@ -102,6 +102,7 @@ enum pcm_formula {
 #define PCM_METRIC_SLOTS	BIT(2)	/* an estimate where threads share slots */
 #define PCM_METRIC_STEPPED	BIT(3)	/* an estimate over a short window */
 #define PCM_METRIC_HAS_RATE	BIT(4)	/* another metric gives it per second */
+#define PCM_METRIC_LOWEST	BIT(5)	/* of all readings in a merged window */
 
 #define PCM_METRIC_MAY_ESTIMATE \
 	(PCM_METRIC_ESTIMATE | PCM_METRIC_SLOTS | PCM_METRIC_STEPPED)

@@ -72,6 +72,15 @@ static int compare_rows(const void *left, const void *right)
 	       strverscmp(a->about.name, b->about.name);
 }
 
+static void note_metrics(struct pcm_rows *rows)
+{
+	rows->wants_lowest = false;
+	for (unsigned int i = 0; i < rows->nr_metrics; i++)
+		if (rows->metrics[i]->flags & PCM_METRIC_LOWEST)
+			rows->wants_lowest = true;
+	pcm_late_note_metrics(rows);
+}
+
 static int add_new_instances(struct pcm_rows *rows)
 {
 	struct pcm_stream *stream = rows->stream;
@@ -82,7 +91,7 @@ static int add_new_instances(struct pcm_rows *rows)
 		return -1;
 	rows->rows = grown;
 	if (!rows->nr_seen)
-		pcm_late_note_metrics(rows);
+		note_metrics(rows);
 	while (rows->nr_seen < stream->nr_instances)
 		if (add_instance(rows, stream->instances[rows->nr_seen++]))
 			return -1;
@@ -246,6 +255,27 @@ static noinline bool take_uneven_row(const struct pcm_rows *rows,
 	return exists;
 }
 
+/* Without a new value, the reason that it has been given holds. */
+static void improve(const struct pcm_metric *metric, const struct pcm_row *row,
+		    struct pcm_result *value)
+{
+	struct pcm_result result;
+
+	if (pcm_metric_eval(metric, &row->instance->node, &result) && result.known)
+		*value = result;
+}
+
+/* So far, such metrics have been given the latest readings like any other. */
+static noinline void take_lowest(const struct pcm_rows *rows, struct pcm_row *row)
+{
+	pcm_for_each_share(share, row)
+		pcm_share_load_lowest(share);
+	for (unsigned int i = 0; i < rows->nr_metrics; i++)
+		if (rows->metrics[i]->flags & PCM_METRIC_LOWEST)
+			improve(rows->metrics[i], row, &row->values[i]);
+	set_ok(rows, row);
+}
+
 /* Whether it has counts that no row has shown. A borrower's must be its own. */
 static bool has_rest(const struct pcm_row *row)
 {
@@ -322,6 +352,8 @@ unsigned int pcm_rows_take(struct pcm_rows *rows, bool last)
 			row->taken = take_row(rows, row);
 		else
 			row->taken = take_uneven_row(rows, row, last);
+		if (rows->wants_lowest)
+			take_lowest(rows, row);
 		row->nr_arrived = 0;
 		nr_taken += row->taken;
 	}

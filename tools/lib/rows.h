@@ -59,6 +59,7 @@ struct pcm_row {
  * @rows: in the order of output: CPUs first, the total last
  * @nr_rows: entries in @rows
  * @nr_seen: instances of @stream that have been looked at
+ * @wants_lowest: one of @metrics has PCM_METRIC_LOWEST
  * @family: for each quantity, a number that those which are pending together share
  */
 struct pcm_rows {
@@ -72,6 +73,7 @@ struct pcm_rows {
 	struct pcm_row **rows;
 	unsigned int nr_rows;
 	unsigned int nr_seen;
+	bool wants_lowest;
 	u16 family[PCM_NR_QUANTITIES];
 };
 

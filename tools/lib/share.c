@@ -2,6 +2,7 @@
 /* Adds up a member's samples for one row, and hands them to the formulas. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "share.h"
 
@@ -10,12 +11,14 @@ struct pcm_share *pcm_share_new(struct pcm_row *row, struct pcm_instance *member
 {
 	unsigned int nr_counters = member->node.nr_columns;
 	struct pcm_share *share;
+	size_t size;
 
-	share = calloc(1, sizeof(*share) +
-		       nr_counters * (sizeof(u64) + sizeof(u8)));
+	size = sizeof(*share) + roundup(nr_counters * (sizeof(u64) + sizeof(u8)), 8);
+	share = calloc(1, size + nr_counters * sizeof(*share->lowest));
 	if (!share)
 		return NULL;
 	share->status = (u8 *)&share->deltas[nr_counters];
+	share->lowest = (void *)share + size;
 	share->row = row;
 	share->member = member;
 	share->next_of_row = row->shares;
@@ -26,6 +29,27 @@ struct pcm_share *pcm_share_new(struct pcm_row *row, struct pcm_instance *member
 	return share;
 }
 
+static void note_reading(struct pcm_lowest *lowest, u64 reading, u8 status)
+{
+	lowest->doubtful |= status != PCM_STATUS_OK;
+	if (!pcm_status_has_value(status))
+		return;
+	lowest->reading = lowest->known ? MIN(lowest->reading, reading) : reading;
+	lowest->known = true;
+}
+
+static void merge_gauge(struct pcm_share *share, unsigned int i, u64 reading,
+			u8 status)
+{
+	if (!share->merged) {
+		share->lowest[i] = (struct pcm_lowest){};
+		note_reading(&share->lowest[i], share->deltas[i], share->status[i]);
+	}
+	note_reading(&share->lowest[i], reading, status);
+	share->deltas[i] = reading;
+	share->status[i] = status;
+}
+
 static noinline void merge(struct pcm_share *share,
 			   const struct pcm_sample_record *sample)
 {
@@ -33,12 +57,14 @@ static noinline void merge(struct pcm_share *share,
 
 	share->window_ns += sample->end_ns - sample->start_ns;
 	for (unsigned int i = 0; i < sample->nr_values; i++) {
-		bool gauge = share->member->gauge[i];
-
-		share->deltas[i] = sample->values[i] + (gauge ? 0 : share->deltas[i]);
-		if (gauge || status[i] > share->status[i])
-			share->status[i] = status[i];
+		if (share->member->gauge[i]) {
+			merge_gauge(share, i, sample->values[i], status[i]);
+		} else {
+			share->deltas[i] += sample->values[i];
+			share->status[i] = MAX(share->status[i], status[i]);
+		}
 	}
+	share->merged = true;
 }
 
 void pcm_share_add(struct pcm_share *share, const struct pcm_sample_record *sample)
@@ -47,6 +73,7 @@ void pcm_share_add(struct pcm_share *share, const struct pcm_sample_record *samp
 		merge(share, sample);
 		return;
 	}
+	share->merged = false;
 	share->window_ns = sample->end_ns - sample->start_ns;
 	memcpy(share->deltas, sample->values,
 	       sample->nr_values * (sizeof(u64) + sizeof(u8)));
@@ -79,6 +106,27 @@ void pcm_share_load(const struct pcm_share *share)
 	if (any > PCM_STATUS_FAULTY)
 		refuse_unknown_statuses(member);
 	pcm_node_set_window(&member->node, share->window_ns);
+}
+
+/* Once it is loaded: puts each gauge's lowest reading in place of its latest. */
+void pcm_share_load_lowest(const struct pcm_share *share)
+{
+	struct pcm_instance *member = share->member;
+
+	if (!share->merged || !member->node.window_ns)
+		return;
+	for (unsigned int i = 0; i < member->node.nr_columns; i++) {
+		const struct pcm_lowest *lowest = &share->lowest[i];
+
+		if (!member->gauge[i] || !lowest->known)
+			continue;
+		member->columns[i].delta = lowest->reading;
+		member->columns[i].status = lowest->doubtful ? PCM_STATUS_ESTIMATED :
+							       PCM_STATUS_OK;
+		member->loaded = 0;
+	}
+	if (!member->loaded)
+		pcm_node_set_window(&member->node, member->node.window_ns);
 }
 
 static bool has_values(const struct pcm_share *share)

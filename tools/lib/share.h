@@ -6,6 +6,18 @@
 #include "rows.h"
 
 /**
+ * struct pcm_lowest - the readings of one gauge
+ * @reading: the lowest of those that were valid
+ * @known: there was a valid one
+ * @doubtful: one was not, or was an estimate
+ */
+struct pcm_lowest {
+	u64 reading;
+	bool known;
+	bool doubtful;
+};
+
+/**
  * struct pcm_share - what one member has counted that one row has yet to show
  * @row: that row
  * @member: that member
@@ -15,6 +27,8 @@
  * @window_ns: the time that they cover
  * @quantity: for a box, one of its own that a metric of the row draws on, or 0
  * @behind: it starts before the row's window does
+ * @merged: when it was last added to, it had several samples
+ * @lowest: if so, for each gauge, what they have read
  * @status: follows @deltas, as in a sample
  * @deltas: one for each counter; for a gauge, the latest reading
  */
@@ -27,6 +41,8 @@ struct pcm_share {
 	u64 window_ns;
 	u16 quantity;
 	bool behind;
+	bool merged;
+	struct pcm_lowest *lowest;
 	u8 *status;
 	u64 deltas[];
 };
@@ -55,6 +71,7 @@ static inline bool pcm_share_matters(const struct pcm_share *share)
 struct pcm_share *pcm_share_new(struct pcm_row *row, struct pcm_instance *member);
 void pcm_share_add(struct pcm_share *share, const struct pcm_sample_record *sample);
 void pcm_share_load(const struct pcm_share *share);
+void pcm_share_load_lowest(const struct pcm_share *share);
 bool pcm_row_set_mean_window(struct pcm_row *row);
 
 /* late.c */

@@ -7,12 +7,17 @@
 #include "output.h"
 #include "pcmdump.h"
 #include "rows.h"
+#include "summary.h"
+
+/* A command is sampled at least this often, so that its summary sees a hot spell. */
+#define SUMMARY_INTERVAL_NS	100000000ULL
 
 /**
  * struct printer - one run of output
  * @options: the command line
  * @rows: the stream and its rows
  * @metrics: those of @rows
+ * @nr_appended: the last of those, whose columns follow even the timestamps
  * @live: the stream is the device's, and this is not a summary
  * @quiet: what is missing has been said already
  * @exit_status: of the measured command
@@ -24,6 +29,7 @@ struct printer {
 	const struct options *options;
 	struct pcm_rows rows;
 	const struct pcm_metric *metrics[MAX_SHOWN];
+	unsigned int nr_appended;
 	bool live;
 	bool quiet;
 	int exit_status;

@@ -7,12 +7,13 @@
 
 #include "output.h"
 #include "pcmdump.h"
+#include "summary.h"
 
 static void list_metrics(void)
 {
 	const struct pcm_metric *metric;
 
-	pcm_for_each_metric(metric)
+	pcm_for_each_tool_metric(metric)
 		printf("%-32s %-12s %-15s %s\n", metric->name, metric->unit,
 		       pcm_group_names[metric->group], metric->help);
 }

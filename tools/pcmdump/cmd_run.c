@@ -98,16 +98,19 @@ static int wait_for_child(void)
 }
 
 /*
- * Finds what would go wrong before the command has run, not after. Returns
- * false if this machine counts nothing of what was asked for.
+ * Finds what would go wrong before the command has run, not after. Returns the
+ * interval to sample it at, or 0 if this machine counts nothing of what was
+ * asked for.
  */
-static bool rehearse(const struct options *options)
+static u64 rehearse(const struct options *options)
 {
 	struct printer printer = { .options = options };
 	struct pcm_stream *stream = device_sample(options, 0);
 	bool measurable;
+	u64 interval_ns;
 
 	read_header(stream, DEVICE_PATH);
+	interval_ns = stream->header.interval_ns;
 	if (stream->header.flags & PCM_HEADER_RESTRICTED)
 		errx(EXIT_FAILURE,
 		     "measuring a command needs partial windows, which need CAP_PERFMON; run as root");
@@ -118,7 +121,9 @@ static bool rehearse(const struct options *options)
 	warn_unused_on_rows(options, stream);
 	pcm_stream_free(stream);
 	device_close();
-	return measurable;
+	if (!measurable)
+		return 0;
+	return interval_ns < SUMMARY_INTERVAL_NS ? interval_ns : SUMMARY_INTERVAL_NS;
 }
 
 /* The file is emptied, so that no earlier summary passes for this run's. */
@@ -135,18 +140,18 @@ int cmd_run(struct options *options)
 	struct printer printer = { .options = options, .file = stderr };
 	struct pcm_stream *stream;
 	enum pcm_step step;
-	bool measurable;
+	u64 interval_ns;
 
 	if (!*options->command)
 		errx(EXIT_USAGE, "a command must follow --");
-	measurable = rehearse(options);
+	interval_ns = rehearse(options);
 	/* Standard output is the command's own. */
 	if (options->output)
 		printer.file = output_open(options->output);
-	if (!measurable)
+	if (!interval_ns)
 		return run_unmeasured(options, printer.file);
 
-	stream = device_sample(options, 0);
+	stream = device_sample(options, interval_ns);
 	spawn(options->command);
 	read_header(stream, DEVICE_PATH);
 	printer.rows.stream = stream;

@@ -148,6 +148,13 @@ static bool choose_defaults(struct printer *printer)
 		if (stream->events[i].name &&
 		    exists_on_a_row(rows, &stream->events[i]))
 			rows->metrics[rows->nr_metrics++] = &stream->events[i];
+	pcm_for_each_summary_metric(metric) {
+		if (rows->merge_ns > stream->header.interval_ns &&
+		    groups & BIT_ULL(metric->group) && exists_on_a_row(rows, metric)) {
+			rows->metrics[rows->nr_metrics++] = metric;
+			printer->nr_appended++;
+		}
+	}
 
 	if (!rows->nr_metrics)
 		warnx("nothing to show; %s", options->kinds ?

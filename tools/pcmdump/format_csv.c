@@ -9,10 +9,12 @@ static void csv_begin(struct printer *printer)
 	unsigned int i;
 
 	fputs("time_s,instance,window_ns,status", printer->file);
-	for (i = 0; i < printer->rows.nr_metrics; i++)
+	for (i = 0; i < printer->rows.nr_metrics - printer->nr_appended; i++)
 		fprintf(printer->file, ",%s", printer->metrics[i]->name);
 	if (printer->options->timestamps)
 		fputs(",monotonic_ns,realtime_ns", printer->file);
+	for (; i < printer->rows.nr_metrics; i++)
+		fprintf(printer->file, ",%s", printer->metrics[i]->name);
 	fputc('\n', printer->file);
 }
 
@@ -23,7 +25,7 @@ static char *put_row(char *text, const struct printer *printer,
 	const struct pcm_rows *rows = &printer->rows;
 	const struct pcm_metric *const *metric = rows->metrics;
 	const struct pcm_result *value = row->values;
-	const struct pcm_result *end = value + rows->nr_metrics;
+	const struct pcm_result *end = value + rows->nr_metrics - printer->nr_appended;
 
 	*text++ = ',';
 	text = stpcpy(text, row->instance->about.name);
@@ -41,6 +43,10 @@ static char *put_row(char *text, const struct printer *printer,
 		text = put_number(text, row->end_ns);
 		*text++ = ',';
 		text = put_number(text, realtime_ns(rows->stream, row->end_ns));
+	}
+	for (end += printer->nr_appended; value < end; value++, metric++) {
+		*text++ = ',';
+		text = put_value(text, *metric, value);
 	}
 	*text++ = '\n';
 	return text;

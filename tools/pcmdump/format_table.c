@@ -26,6 +26,7 @@ static void put_heading(char *text, const struct pcm_metric *metric)
 {
 	static const char *const shorter[][2] = {
 		{ "thermal_headroom_celsius", "headroom_C" },
+		{ "least_headroom_celsius", "least_headroom_C" },
 		{ "_bytes_per_sec", "_B/s" },
 		{ "_per_sec", "/s" },
 		{ "_percent", "%" },

@@ -8,6 +8,7 @@
 #include <sys/param.h>
 
 #include "parse.h"
+#include "summary.h"
 #include "stream.h"
 
 #define DIGITS		"0123456789"
@@ -170,7 +171,7 @@ const struct pcm_metric *find_metric(const char *name)
 {
 	const struct pcm_metric *metric;
 
-	pcm_for_each_metric(metric)
+	pcm_for_each_tool_metric(metric)
 		if (!strcmp(metric->name, name))
 			return metric;
 	return NULL;
@@ -185,7 +186,7 @@ static int check_metric(const char *name, struct pcm_error *error)
 	if (find_metric(name) ||
 	    (!strncmp(name, "event_", 6) && pcm_event_name_valid(name + 6)))
 		return 0;
-	pcm_for_each_metric(metric)
+	pcm_for_each_tool_metric(metric)
 		suggest(&near, metric->name);
 	return fail_unknown(&near, "metric", "see 'pcmdump list metrics'",
 			    error);

@@ -130,4 +130,20 @@ TEST_F(rows, the_energy_of_a_short_command_is_an_estimate)
 	EXPECT_EQ(1, lines_matching(shell_output(), ",total,[0-9]+,ok,"));
 }
 
+/* At the module's interval, no tick would fall within the command. */
+TEST_F(rows, a_summary_shows_a_hot_spell)
+{
+	int64_t start;
+
+	ASSERT_EQ(0, setting_write("interval_us", "3600000000"));
+	start = rig_now();
+	rig_set_rate("total", RIG_PKG_HEADROOM, 25);
+	rig_set_rate_at("socket1", RIG_PKG_HEADROOM, 0, start + 400 * MSEC);
+	rig_set_rate_at("socket1", RIG_PKG_HEADROOM, 25, start + 600 * MSEC);
+	ASSERT_EQ(0, shell("pcmdump --format csv --per socket,total -o - -- sleep 1 2>/dev/null"));
+	EXPECT_TRUE(csv_value(shell_output(), "total", "thermal_headroom_celsius") == 25);
+	EXPECT_TRUE(csv_value(shell_output(), "total", "least_headroom_celsius") == 0);
+	EXPECT_TRUE(csv_value(shell_output(), "socket0", "least_headroom_celsius") == 25);
+}
+
 TEST_HARNESS_MAIN

@@ -16,6 +16,8 @@
  *	skip	socket 1's channel is sampled only on every fourth tick,
  *		and cpu0 misses the second
  *	stall	socket 1's channel is not sampled in ticks 3 to 5
+ *	hot	socket 1's core 0 has a headroom of 3 in tick 2, and its
+ *		sensor fails in ticks 5 and 8
  *	offline	cpu1 is offline in ticks 2 and 3, and has a gap in tick 4
  *	skew	cores are read 0.1 ms after their CPUs, from the first tick on
  *	late	socket 0 gains a second channel, in tick 2
@@ -184,14 +186,20 @@ static void write_header(void)
 	emit(&(struct pcm_record){}, PCM_RECORD_HEADER_END, 8);
 }
 
+static bool is_hot(const struct instance *instance)
+{
+	return has("hot") && !strcmp(instance->about.name, "socket1_core0");
+}
+
 static __u64 value_of(const struct instance *instance, unsigned int i,
 		      __u64 tick)
 {
 	const struct counter *counter = &instance->counters[i];
 	__u64 delta = counter->per_tick * (tick - instance->last_tick);
+	__u64 nth = tick - START_TICK;
 
 	if (counter->quantity == PCM_Q_THERMAL_HEADROOM)
-		return 40 + tick - START_TICK;
+		return is_hot(instance) && nth == 2 ? 3 : 40 + nth;
 	if (counter->quantity == PCM_Q_INSTRUCTIONS)
 		return delta * (instance->about.index + 1);
 	return counter->mul ? delta * (instance->about.socket + 1) : delta;
@@ -214,6 +222,8 @@ static void write_sample(struct instance *instance, __u64 tick)
 		return;
 	if (has("offline") && nth >= 2 && nth <= 4 && !strcmp(name, "cpu1"))
 		status = nth == 4 ? PCM_STATUS_GAP : PCM_STATUS_OFFLINE;
+	if (is_hot(instance) && (nth == 5 || nth == 8))
+		status = PCM_STATUS_FAULTY;
 
 	*sample = (struct pcm_sample_record){
 		.head.instance = instance->about.head.instance, .tick = tick,

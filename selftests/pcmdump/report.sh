@@ -178,6 +178,36 @@ test_merging_adds_counts_and_keeps_the_worst_status() {
 	refused 2 "merged but not split" csv plain.pcm -i 500us
 }
 
+test_a_merged_window_has_the_least_headroom() {
+	local both=least_headroom_celsius,thermal_headroom_celsius instance
+
+	mkstream 8 hot >hot.pcm
+	for instance in cpu5 socket1_core0; do
+		is "$(cells hot.pcm $instance $both -i 3ms | cut -d, -f3-)" "\
+ok,3,43
+least_headroom_celsius:estimated,44,46
+least_headroom_celsius:estimated thermal_headroom_celsius:faulty,47,"
+	done
+	is "$(cells hot.pcm total $both -i 4ms -n 1 | cut -d, -f3-)" ok,3,44
+	is "$(cells hot.pcm socket0 $both -i 4ms | cut -d, -f3- | xargs)" "ok,41,44 ok,45,48"
+	is "$(cells hot.pcm total $both -n 3 | cut -d, -f4 | xargs)" "41 3 43"
+}
+
+test_only_merged_windows_show_the_least_headroom_unasked() {
+	local format
+
+	mkstream 4 hot >hot.pcm
+	keep single csv hot.pcm --timestamps -i 1ms
+	lacks single least
+	exits 0 csv hot.pcm --timestamps -i 4ms
+	is "$(head -n 1 out)" "$(head -n 1 single),least_headroom_celsius"
+	has out ',total,.*,1700000000004000000,3$'
+	for format in "${formats[@]}"; do
+		exits 0 pcmdump report hot.pcm -i 4ms --format "$format"
+		has out least_headroom
+	done
+}
+
 test_merging_keeps_a_last_window_that_a_member_did_not_finish() {
 	# cpu7's last sample, of 1,200,000 instructions, is cut.
 	head -c -30 plain.pcm >cut.pcm

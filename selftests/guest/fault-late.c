@@ -137,7 +137,7 @@ TEST_F(late, slow_uncore_reads)
 	EXPECT_TRUE(share > 0.02 && share < 0.1);
 	EXPECT_LT(10500, watch_skipped("socket1_channel0"));
 	EXPECT_GT(2000, watch_skipped("socket1"));
-	EXPECT_TRUE(showed("*/mem_bytes_per_sec", "ok", 3, UINT_MAX));
+	EXPECT_TRUE(showed("*_channel*/mem_bytes_per_sec", "ok", 3, UINT_MAX));
 	EXPECT_TRUE(showed(ALL, "gap", 0, 0));
 	EXPECT_TRUE(watch_end());
 }

@@ -54,6 +54,8 @@ unsigned int pcm_late_note_box(struct pcm_rows *rows, const struct pcm_instance 
 /* Whether the members that the row's latest tick lacks are all boxes */
 bool pcm_late_only_boxes(const struct pcm_row *row)
 {
+	const struct pcm_share *share;
+
 	pcm_for_each_share(share, row)
 		if (!pcm_share_has_arrived(share) && !pcm_is_box(share->member))
 			return false;
@@ -95,6 +97,7 @@ static void set_window(const struct pcm_stream *stream, struct pcm_row *row)
 void pcm_late_load(const struct pcm_rows *rows, struct pcm_row *row, bool last)
 {
 	bool held[PCM_NR_QUANTITIES] = {};
+	struct pcm_share *share;
 
 	set_window(rows->stream, row);
 	pcm_for_each_share(share, row)
@@ -125,6 +128,7 @@ static bool draws_on_a_member_behind(const struct pcm_row *row,
 				     const struct pcm_metric *metric)
 {
 	bool used[PCM_NR_QUANTITIES] = {};
+	const struct pcm_share *share;
 
 	pcm_metric_quantities(metric, used);
 	pcm_for_each_share(share, row)

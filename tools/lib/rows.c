@@ -170,6 +170,7 @@ static void set_own_window(struct pcm_row *row)
 static void load_row(struct pcm_row *row)
 {
 	bool own = has_own_window(row);
+	struct pcm_share *share;
 
 	if (!own)
 		pcm_row_set_mean_window(row);
@@ -268,6 +269,8 @@ static void improve(const struct pcm_metric *metric, const struct pcm_row *row,
 /* So far, such metrics have been given the latest readings like any other. */
 static noinline void take_lowest(const struct pcm_rows *rows, struct pcm_row *row)
 {
+	const struct pcm_share *share;
+
 	pcm_for_each_share(share, row)
 		pcm_share_load_lowest(share);
 	for (unsigned int i = 0; i < rows->nr_metrics; i++)
@@ -279,6 +282,8 @@ static noinline void take_lowest(const struct pcm_rows *rows, struct pcm_row *ro
 /* Whether it has counts that no row has shown. A borrower's must be its own. */
 static bool has_rest(const struct pcm_row *row)
 {
+	const struct pcm_share *share;
+
 	pcm_for_each_share(share, row)
 		if (share->nr_samples && pcm_share_matters(share) &&
 		    (share->member == row->instance || !has_own_window(row)))
@@ -319,6 +324,7 @@ bool pcm_rows_due(const struct pcm_rows *rows)
 /* After PCM_STEP_TICK: whether rows taken now would lack some member's counts */
 bool pcm_rows_lag(const struct pcm_rows *rows)
 {
+	const struct pcm_share *share;
 	const struct pcm_row *row;
 
 	pcm_for_each_row(row, rows)

@@ -141,6 +141,7 @@ static bool has_values(const struct pcm_share *share)
 static bool set_mean_window(struct pcm_row *row, bool only_with_values)
 {
 	pcm_u128 windows = 0, ends = 0;
+	const struct pcm_share *share;
 	unsigned int count = 0;
 
 	pcm_for_each_share(share, row) {

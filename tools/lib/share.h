@@ -48,7 +48,7 @@ struct pcm_share {
 };
 
 #define pcm_for_each_share(share, row) \
-	for (struct pcm_share *share = (row)->shares; share; share = share->next_of_row)
+	for ((share) = (row)->shares; (share); (share) = (share)->next_of_row)
 
 static inline bool pcm_is_box(const struct pcm_instance *instance)
 {

@@ -134,6 +134,23 @@ TEST(intel_tcc_offsets)
 	EXPECT_LT(0, nr_with_offset);
 }
 
+/* A row that lists a sensor makes every run warn where it is absent. */
+TEST(only_intel_rows_have_thermal_sensors)
+{
+	unsigned int nr_amd = 0;
+
+	for_each_cpu(cpu) {
+		bool intel = cpu.vendor == PCM_VENDOR_INTEL;
+		bool listed = term_for(cpu.row, PCM_Q_THERMAL_HEADROOM);
+
+		if (listed != intel)
+			complain("%s is wrong about its sensors", cpu.row->name);
+		nr_amd += cpu.vendor == PCM_VENDOR_AMD;
+	}
+	EXPECT_EQ(0, nr_complaints);
+	EXPECT_LT(0, nr_amd);
+}
+
 TEST(other_addresses)
 {
 	const struct pcm_model *intel = pcm_find_model(PCM_VENDOR_INTEL, 6, 0x2d, 7);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds a CPU's row, and lists what every x86 CPU announces through CPUID. */
+/* Finds a CPU's row, and lists what x86 CPUs announce through CPUID. */
 #include "tables.h"
 
 #define FAMILY_NETBURST	0xf
@@ -10,6 +10,11 @@ const struct pcm_term pcm_architectural_msrs[] = {
 	APERF_TIMES(1, CYCLES, PCM_IF_APERF),
 	{ PCM_MSR(REF_CYCLES, CPU, REG64, PCM_MSR_MPERF),
 	  .condition = PCM_IF_APERF, .flags = PCM_TERM_NONZERO },
+	{}
+};
+
+/* AMD has neither, so there they are not missed. */
+const struct pcm_term pcm_thermal_msrs[] = {
 	{ PCM_MSR(THERMAL_HEADROOM, CORE, CORE_SENSOR, 0x19c),
 	  .condition = PCM_IF_CORE_SENSOR },
 	{ PCM_MSR(THERMAL_HEADROOM, SOCKET, PKG_SENSOR, 0x1b1),
@@ -22,7 +27,7 @@ static const struct pcm_core_type unknown_core = { .pmu = "cpu" };
 
 static const struct pcm_model unknown_vendor = {
 	.cores = { &unknown_core },
-	.registers = { pcm_architectural_msrs },
+	.registers = { pcm_architectural_msrs, pcm_thermal_msrs },
 };
 
 static bool is_set(struct pcm_range range)

@@ -7,8 +7,9 @@
 #define NAME(text)	.model.name = text
 #define BOXES(part)	.model.boxes = pcm_##part##_boxes
 #define TCC_OFFSET(bits) .model.sensor_offset_bits = (bits)
+#define ANNOUNCED	pcm_architectural_msrs, pcm_thermal_msrs
 #define MSRS(...)							\
-	.model.registers = { pcm_architectural_msrs, pcm_intel_smi, __VA_ARGS__ }, \
+	.model.registers = { ANNOUNCED, pcm_intel_smi, __VA_ARGS__ },	\
 	.model.energy_unit_register = 0x606
 
 const struct pcm_row pcm_intel_rows[] = {
@@ -111,7 +112,7 @@ const struct pcm_row pcm_intel_rows[] = {
 	/* Atoms */
 	{ NAME("Bonnell, Saltwell"),
 	  MODELS({ 0x1c }, { 0x26, 0x27 }, { 0x35, 0x36 }),
-	  CORES(&pcm_slm_core), .model.registers = { pcm_architectural_msrs } },
+	  CORES(&pcm_slm_core), .model.registers = { ANNOUNCED } },
 	{ NAME("Bay Trail"), MODELS({ 0x37 }), CORES(&pcm_slm_core),
 	  MSRS(pcm_slm_states, pcm_snb_energy),
 	  .model.flags = PCM_MODEL_MICROJOULES, TCC_OFFSET(6) },
@@ -145,6 +146,6 @@ const struct pcm_row pcm_intel_rows[] = {
 const struct pcm_model pcm_unknown_intel = {
 	.cores = { &pcm_unknown_p_core, &pcm_unknown_e_core,
 		   &pcm_unknown_lp_core, &pcm_unknown_core },
-	.registers = { pcm_architectural_msrs },
+	.registers = { ANNOUNCED },
 	.sensor_offset_bits = 7,
 };

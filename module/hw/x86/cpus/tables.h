@@ -102,6 +102,7 @@ bool pcm_row_matches(const struct pcm_row *row, unsigned int family,
 		     unsigned int model, unsigned int stepping);
 
 extern const struct pcm_term pcm_architectural_msrs[];
+extern const struct pcm_term pcm_thermal_msrs[];
 
 extern const struct pcm_row pcm_intel_rows[];
 extern const struct pcm_model pcm_unknown_intel;

@@ -37,3 +37,13 @@ tests:
         exp_alerts:
           - exp_labels: {instance: a}
             exp_annotations: {summary: pcmdump has stopped updating its file}
+  # The clock jumps, and one scrape comes before pcmdump has written again.
+  - interval: 1m
+    input_series:
+      - series: pcm_sampler_interval_seconds{instance="a"}
+        values: 10+0x30
+      - series: pcm_sampler_last_sample_timestamp_seconds{instance="a"}
+        values: 0+60x9 0 660+60x19
+    alert_rule_test:
+      - alertname: PcmStale
+        eval_time: 10m

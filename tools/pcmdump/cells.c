@@ -74,9 +74,3 @@ char *put_renamed(char *text, const char *name, const char *suffix,
 		return NULL;
 	return stpcpy(mempcpy(text, name, length - cut), replacement);
 }
-
-u64 realtime_ns(const struct pcm_stream *stream, u64 monotonic_ns)
-{
-	return monotonic_ns - stream->header.monotonic_ns +
-	       stream->header.realtime_ns;
-}

@@ -2,6 +2,7 @@
 /* CSV. The stream reader admits no name that would need quoting. */
 #include <string.h>
 
+#include "clock.h"
 #include "print.h"
 
 static void csv_begin(struct printer *printer)
@@ -20,7 +21,7 @@ static void csv_begin(struct printer *printer)
 
 /* Everything after the time */
 static char *put_row(char *text, const struct printer *printer,
-		     const struct pcm_row *row)
+		     const struct pcm_row *row, u64 to_realtime)
 {
 	const struct pcm_rows *rows = &printer->rows;
 	const struct pcm_metric *const *metric = rows->metrics;
@@ -42,7 +43,7 @@ static char *put_row(char *text, const struct printer *printer,
 		*text++ = ',';
 		text = put_number(text, row->end_ns);
 		*text++ = ',';
-		text = put_number(text, realtime_ns(rows->stream, row->end_ns));
+		text = put_number(text, row->end_ns + to_realtime);
 	}
 	for (end += printer->nr_appended; value < end; value++, metric++) {
 		*text++ = ',';
@@ -55,15 +56,18 @@ static char *put_row(char *text, const struct printer *printer,
 static void csv_print(struct printer *printer)
 {
 	static char line[STATUS_MAX + (size_t)(MAX_SHOWN + 8) * PCM_NUMBER_MAX];
-	char *after_time;
+	u64 to_realtime = printer->options->timestamps ?
+			  realtime_offset(printer) : 0;
+	char *after_time, *end;
 	struct pcm_row *row;
 
 	after_time = put_seconds(line, pcm_stream_elapsed_ns(printer->rows.stream));
-	pcm_for_each_row(row, &printer->rows)
-		if (row->taken)
-			fwrite_unlocked(line, 1,
-					put_row(after_time, printer, row) - line,
-					printer->file);
+	pcm_for_each_row(row, &printer->rows) {
+		if (!row->taken)
+			continue;
+		end = put_row(after_time, printer, row, to_realtime);
+		fwrite_unlocked(line, 1, end - line, printer->file);
+	}
 }
 
 const struct format format_csv = {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* JSON: one object a line, with the keys of the CSV. */
+#include "clock.h"
 #include "print.h"
 #include "jsonout.h"
 
@@ -34,7 +35,7 @@ static void print_row(struct printer *printer, const struct pcm_row *row)
 	if (printer->options->timestamps) {
 		add_integer(object, "monotonic_ns", row->end_ns);
 		add_integer(object, "realtime_ns",
-			    realtime_ns(rows->stream, row->end_ns));
+			    row->end_ns + realtime_offset(printer));
 	}
 	if (printer->options->command)
 		add_run(object, printer, row);

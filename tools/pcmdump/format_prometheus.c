@@ -2,6 +2,7 @@
 /* Prometheus's text format: counts as running totals, the rest as gauges. */
 #include <string.h>
 
+#include "clock.h"
 #include "print.h"
 
 /* Prometheus wants base units, spelled out. The last row fits any name. */
@@ -129,8 +130,9 @@ static void print_status(struct printer *printer, const struct pcm_row *row)
 	}
 }
 
-static void print_health(FILE *file, const struct pcm_stream *stream)
+static void print_health(FILE *file, const struct printer *printer)
 {
+	const struct pcm_stream *stream = printer->rows.stream;
 	const struct {
 		const char *name, *type, *help;
 		u64 value;
@@ -139,7 +141,7 @@ static void print_health(FILE *file, const struct pcm_stream *stream)
 		  stream->header.interval_ns },
 		{ "sampler_last_sample_timestamp_seconds", "gauge",
 		  "When the counters were last read",
-		  realtime_ns(stream, stream->end_ns) },
+		  stream->end_ns + realtime_offset(printer) },
 		{ "sampler_cost_seconds_total", "counter",
 		  "CPU time spent in reading the counters", stream->cost_ns },
 		{ "sampler_ticks_total", "counter", "Ticks that were sampled",
@@ -195,7 +197,7 @@ static void prometheus_print(struct printer *printer)
 		     "The status words of the latest window");
 	pcm_for_each_row(row, &printer->rows)
 		print_status(printer, row);
-	print_health(printer->file, printer->rows.stream);
+	print_health(printer->file, printer);
 	print_machine(printer->file, printer->rows.stream);
 }
 

@@ -34,5 +34,7 @@ groups:
         expr: >
           time() - pcm_sampler_last_sample_timestamp_seconds
           > 3 * pcm_sampler_interval_seconds + 300
+        # After a suspend, the file is old until its next interval ends.
+        for: 2m
         annotations:
           summary: pcmdump has stopped updating its file

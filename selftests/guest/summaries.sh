@@ -1,0 +1,73 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# What pcmdump tells people about its figures, on two sockets of two CPUs each,
+# booted with isolcpus=2-3.
+# shellcheck disable=SC2317 # run_tests calls the functions
+# shellcheck disable=SC2016 # quoted scripts are for awk
+
+# shellcheck source-path=SCRIPTDIR source=../lib/tap.sh
+. /tests/tap.sh
+# shellcheck source=../pcmdump/lib.sh
+. /tests/lib.sh
+
+reload() {
+	rmmod pcm 2>/dev/null
+	modprobe pcm "$@" || fail "modprobe pcm $*"
+}
+
+# checked [PREFIX]...: leaves check's output in "out", and unwrapped in "said".
+checked() {
+	exits 0 "$@" pcmdump check
+	lacks out '.{81}'
+	tr -s ' \n' ' ' <out >said
+}
+
+as_nobody() {
+	setpriv --reuid=65534 --regid=65534 --clear-groups "$@"
+}
+
+scope() {
+	pcmdump --format json -o - "$@" -- true | sed -n 's/.*"scope":"\([^"]*\)".*/\1/p'
+}
+
+# is_now SECONDS
+is_now() {
+	awk -v told="$1" -v now="$(date +%s)" \
+		'BEGIN { exit !(told > now - 2 && told < now + 2) }' ||
+		fail "$1 is not $(date +%s)"
+}
+
+step_clock() {
+	date -s "@$(($(date +%s) + $1))" >/dev/null
+}
+
+last_column() {
+	tail -n 1 "$1" | sed 's/.*[,:]\([0-9]*\)[0-9]\{9\}}*$/\1/'
+}
+
+test_real_time_follows_a_step_of_the_clock() {
+	options='-i 200ms -n 5 --show ipc'
+	for format in csv json; do
+		# shellcheck disable=SC2086 # several words
+		pcmdump $options --format $format --timestamps -o $format &
+	done
+	# shellcheck disable=SC2086
+	pcmdump $options --format prometheus -o pcm.prom &
+	until [ -s csv ] && [ -s json ] && [ -s pcm.prom ]; do sleep 0.05; done
+	step_clock 86400
+	wait
+	is_now "$(last_column csv)"
+	is_now "$(last_column json)"
+	is_now "$(sed -n 's/^pcm_sampler_last_sample_timestamp_seconds //p' pcm.prom)"
+	exits 0 pcmdump --format csv --timestamps -o csv -- \
+		date -s "@$(($(date +%s) - 3600))"
+	is_now "$(last_column csv)"
+}
+
+test_real_time_is_right_in_a_time_namespace() {
+	exits 0 unshare --time --monotonic 5000 --fork \
+		pcmdump -i 10ms -n 1 --show ipc --format csv --timestamps
+	is_now "$(last_column out)"
+}
+
+run_tests "$0"

@@ -86,6 +86,5 @@ char *put_status(char *text, const struct pcm_rows *rows,
 		 const struct pcm_row *row);
 char *put_renamed(char *text, const char *name, const char *suffix,
 		  const char *replacement);
-u64 realtime_ns(const struct pcm_stream *stream, u64 monotonic_ns);
 
 #endif /* PCMDUMP_PRINT_H */

@@ -1,18 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /* JSON: one object a line, with the keys of the CSV. */
 #include "clock.h"
-#include "print.h"
 #include "jsonout.h"
+#include "print.h"
+#include "scope.h"
 
 static void add_run(struct json_object *object, const struct printer *printer,
 		    const struct pcm_row *row)
 {
+	char *scope = scope_name(printer->rows.stream);
 	char text[PCM_NUMBER_MAX];
 
 	put_seconds(text, row->window_ns);
 	add_decimal(object, "elapsed_s", text);
 	add_integer(object, "exit_status", printer->exit_status);
-	add_string(object, "scope", "whole machine");
+	add_string(object, "scope", scope);
+	free(scope);
 }
 
 static void print_row(struct printer *printer, const struct pcm_row *row)

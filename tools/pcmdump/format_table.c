@@ -8,6 +8,7 @@
 #include <sys/param.h>
 
 #include "print.h"
+#include "scope.h"
 
 #define LINE_WIDTH	80
 #define VALUE_WIDTH	7
@@ -205,13 +206,13 @@ static void print_title(struct printer *printer, const char *time,
 	char window[PCM_NUMBER_MAX];
 
 	put_seconds(window, window_ns);
-	if (printer->options->command)
-		fprintf(printer->file,
-			"%s s elapsed; the figures cover the whole machine, not only the command\n",
-			window);
-	else
+	if (printer->options->command) {
+		fprintf(printer->file, "%s s elapsed; ", window);
+		scope_print(printer->file, printer->rows.stream);
+	} else {
 		fprintf(printer->file, "%s-- at %s s, over %s s --\n",
 			printer->nr_printed ? "\n" : "", time, window);
+	}
 }
 
 static void table_begin(struct printer *printer)

@@ -30,6 +30,20 @@ scope() {
 	pcmdump --format json -o - "$@" -- true | sed -n 's/.*"scope":"\([^"]*\)".*/\1/p'
 }
 
+test_a_summary_names_what_it_covers() {
+	reload enable=0
+	is "$(scope)" "cpus 0-1"
+	is "$(scope -C 0,2-3)" "cpus 0,2-3"
+	is "$(scope -C 0-3)" "whole machine"
+	is "$(scope -g socket)" "socket 0"
+	is "$(scope -g socket -C 0,2)" "whole machine"
+	for format in table csv prometheus trace; do
+		exits 0 pcmdump --format $format -C 1 -g core -- true
+		has err 'cover cpu 1, not only the command'
+		lacks err 'whole machine'
+	done
+}
+
 # is_now SECONDS
 is_now() {
 	awk -v told="$1" -v now="$(date +%s)" \

@@ -8,6 +8,7 @@
 
 #include "device.h"
 #include "print.h"
+#include "scope.h"
 #include "unused.h"
 
 /* As in the shell */
@@ -165,7 +166,7 @@ int cmd_run(struct options *options)
 		errx(EXIT_FAILURE, "%s: %s", DEVICE_PATH, stream->error.text);
 
 	if (options->format != &format_table && options->format != &format_json)
-		warnx("the figures cover the whole machine, not only the command");
+		scope_warn(stream);
 	print_begin(&printer);
 	print_end(&printer, true);
 	return printer.exit_status;

@@ -44,6 +44,14 @@ test_a_summary_names_what_it_covers() {
 	done
 }
 
+test_the_table_has_smis_per_second() {
+	reload enable=0
+	rigctl set-rate total SMIS 2000
+	exits 0 pcmdump -i 200ms -n 2 --per total --show smi
+	rigctl set-rate total SMIS -1
+	near "$(awk '$2 == "total" { print $3; exit }' out | tr -d '*')" 2000
+}
+
 # is_now SECONDS
 is_now() {
 	awk -v told="$1" -v now="$(date +%s)" \

@@ -2,6 +2,10 @@
 /*
  * Tables for people. The metrics are cut into blocks that fit 80 columns. If
  * one block holds them all, it simply grows downwards, with the time beside it.
+ *
+ * Windows differ in length, so outside a summary a count is shown per second.
+ * Bytes and joules that were asked for in place of their rates stay amounts, and
+ * have their window beside them.
  */
 #include <libsmartcols.h>
 #include <string.h>
@@ -13,10 +17,13 @@
 #define LINE_WIDTH	80
 #define VALUE_WIDTH	7
 #define TIME_WIDTH	10
+#define RATE_DECIMALS	3
 #define HEADING_EVERY	24	/* lines */
 
 struct table {
 	char headings[MAX_SHOWN][METRIC_NAME_MAX];
+	struct pcm_metric rates[MAX_SHOWN];	/* that stand in for counts */
+	bool shows_window;
 	unsigned int name_width;
 	unsigned int nr_lines;	/* since the last heading */
 	u32 marks;		/* statuses marked since the last legend */
@@ -65,8 +72,11 @@ static char *put_scaled(char *text, const struct pcm_metric *metric,
 
 static void put_cell(char *text, struct table *table,
 		     const struct pcm_metric *metric,
-		     const struct pcm_result *result)
+		     const struct pcm_row *row, unsigned int column)
 {
+	const struct pcm_result *result = &row->values[column];
+	pcm_u128 value = result->value;
+
 	if (!result->known) {
 		stpcpy(text, result->status ?
 		       pcm_status_names[__builtin_ctz(result->status)] : "-");
@@ -77,7 +87,10 @@ static void put_cell(char *text, struct table *table,
 	else if (result->status & BIT(PCM_STATUS_ESTIMATED))
 		*text++ = '~';
 	table->marks |= result->status;
-	*put_scaled(text, metric, result->value) = '\0';
+	/* The evaluator has a formula for the rate of a sum, but not of this. */
+	if (metric == &table->rates[column] && metric->formula == PCM_MAXIMUM)
+		value = pcm_per_second(value, row->window_ns);
+	*put_scaled(text, metric, value) = '\0';
 }
 
 static unsigned int column_width(const struct table *table, unsigned int i)
@@ -92,6 +105,8 @@ static unsigned int block_end(const struct printer *printer, unsigned int first,
 	const struct table *table = printer->state;
 	unsigned int width = margin + table->name_width, group = first, i;
 
+	if (table->shows_window)
+		width += 1 + TIME_WIDTH;
 	for (i = first; i < printer->rows.nr_metrics; i++) {
 		if (i > first &&
 		    printer->metrics[i]->group != printer->metrics[i - 1]->group)
@@ -142,6 +157,8 @@ static struct libscols_table *new_block(struct printer *printer,
 	if (time)
 		add_column(block, "time_s", TIME_WIDTH, SCOLS_FL_RIGHT);
 	add_column(block, "instance", table->name_width, 0);
+	if (table->shows_window)
+		add_column(block, "window_s", TIME_WIDTH, SCOLS_FL_RIGHT);
 	for (; first < end; first++)
 		add_column(block, table->headings[first],
 			   column_width(table, first), SCOLS_FL_RIGHT);
@@ -168,9 +185,12 @@ static void print_block(struct printer *printer, unsigned int first,
 		if (time)
 			set_cell(line, column++, time);
 		set_cell(line, column++, row->instance->about.name);
+		if (table->shows_window) {
+			put_seconds(text, row->window_ns);
+			set_cell(line, column++, text);
+		}
 		for (i = first; i < end; i++) {
-			put_cell(text, table, printer->metrics[i],
-				 &row->values[i]);
+			put_cell(text, table, printer->metrics[i], row, i);
 			set_cell(line, column++, text);
 		}
 	}
@@ -215,13 +235,36 @@ static void print_title(struct printer *printer, const char *time,
 	}
 }
 
+/* The rows evaluate the rate, since each member has a window of its own. */
+static void show_per_second(struct printer *printer, struct table *table,
+			    unsigned int column)
+{
+	struct pcm_metric *rate = &table->rates[column];
+
+	*rate = *printer->metrics[column];
+	if (rate->formula == PCM_SUM)
+		rate->formula = PCM_RATE;
+	rate->decimals = RATE_DECIMALS;
+	printer->metrics[column] = rate;
+	stpcpy(strchr(table->headings[column], '\0'), "/s");
+}
+
 static void table_begin(struct printer *printer)
 {
 	struct table *table = must(calloc(1, sizeof(*table)));
 	unsigned int i;
 
-	for (i = 0; i < printer->rows.nr_metrics; i++)
-		put_heading(table->headings[i], printer->metrics[i]);
+	for (i = 0; i < printer->rows.nr_metrics; i++) {
+		const struct pcm_metric *metric = printer->metrics[i];
+
+		put_heading(table->headings[i], metric);
+		if (printer->options->command || !pcm_metric_is_count(metric))
+			continue;
+		if (metric->flags & PCM_METRIC_HAS_RATE)
+			table->shows_window = true;
+		else
+			show_per_second(printer, table, i);
+	}
 	table->name_width = strlen("instance");
 	printer->state = table;
 }

@@ -268,9 +268,9 @@ test_json_says_what_csv_says() {
 test_the_table_fits_80_columns() {
 	exits 0 pcmdump report rough.pcm --per all
 	lacks out '.{81}'
-	has out '^total +12\.0M +5\.40M +0\.450|^socket0 +6\.00M +1\.50M +0\.250 '
+	has out '^total +12\.0G +5\.40G +0\.450|^socket0 +6\.00G +1\.50G +0\.250 '
 	has out '^cpu1 +offline +offline '
-	has out '^socket0 +\*4\.50M'
+	has out '^socket0 +\*4\.50G'
 	has out '^\* partial'
 	exits 0 pcmdump report plain.pcm --per total --show ipc,package_watts -n 2
 	is "$(<out)" "\

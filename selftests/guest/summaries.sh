@@ -52,6 +52,25 @@ test_the_table_has_smis_per_second() {
 	near "$(awk '$2 == "total" { print $3; exit }' out | tr -d '*')" 2000
 }
 
+test_watch_names_a_long_window() {
+	for metric in instructions ipc; do
+		rm -f out
+		pcmdump watch cpu0/$metric -C 0 -i 100ms >out 2>err &
+		until [ -s out ]; do sleep 0.1; done
+		kill -STOP $!
+		sleep 10
+		kill -CONT $!
+		sleep 0.4
+		kill $!
+		wait $! || fail "status $?"
+		long=$(awk -F, 'NR > 1 && $3 - last > 1 { print $2, $3 - last }
+			{ last = $3 }' out)
+		grep -v 'sample 1 ' err >notices
+		is "$(cut -d' ' -f3 notices)" "${long% *}"
+		near "$(cut -d' ' -f5 notices)" "${long#* }"
+	done
+}
+
 # is_now SECONDS
 is_now() {
 	awk -v told="$1" -v now="$(date +%s)" \

@@ -1,21 +1,55 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pcmdump watch: one value, as lines of name,count,seconds,value. */
 #include <string.h>
+#include <sys/param.h>
 
 #include "device.h"
 #include "print.h"
 #include "unused.h"
 
 #define DEFAULT_INTERVAL_NS	500000000
+#define TOLERANCE_PERCENT	5
 
 struct watch {
 	u64 first_ns;
+	u64 window_ns;
 	u32 status;
 };
 
 static void watch_begin(struct printer *printer)
 {
 	printer->state = must(calloc(1, sizeof(struct watch)));
+}
+
+/*
+ * A count grows with its window, so each odd one is named. Any other value is
+ * just a mean over more time, which is news when it begins.
+ */
+static bool window_is_odd(const struct printer *printer, u64 window_ns)
+{
+	u64 interval_ns = printer->rows.stream->header.interval_ns;
+	u64 slack_ns = interval_ns * TOLERANCE_PERCENT / 100;
+	const struct watch *watch = printer->state;
+
+	if (pcm_metric_is_count(printer->metrics[0]))
+		return window_ns > interval_ns + slack_ns ||
+		       window_ns < interval_ns - slack_ns;
+	return window_ns > MAX(watch->window_ns, interval_ns) * 7 / 4;
+}
+
+/* The line's fields are fixed, so this goes to standard error. */
+static void note_window(struct printer *printer, const struct pcm_row *row)
+{
+	char window[PCM_NUMBER_MAX], interval[PCM_NUMBER_MAX];
+	struct watch *watch = printer->state;
+
+	if (row->values->known && window_is_odd(printer, row->window_ns)) {
+		put_seconds(window, row->window_ns);
+		put_seconds(interval, printer->rows.stream->header.interval_ns);
+		warnx("sample %llu covers %s s, not %s s",
+		      printer->nr_printed + 1, window, interval);
+	}
+	watch->window_ns = row->window_ns;
 }
 
 static void watch_print(struct printer *printer)
@@ -38,6 +72,7 @@ static void watch_print(struct printer *printer)
 		warnx("%s from sample %llu: %s", instance,
 		      printer->nr_printed + 1, status);
 	}
+	note_window(printer, row);
 	put_seconds(seconds, row->end_ns - watch->first_ns);
 	put_value(value, metric, row->values);
 	fprintf(printer->file, "%s/%s,%llu,%s,%s\n", instance, metric->name,

@@ -44,6 +44,79 @@ test_a_summary_names_what_it_covers() {
 	done
 }
 
+test_check_says_why_a_cpu_is_not_sampled() {
+	reload enable=0 cpus=0
+	echo 0 >/sys/devices/system/cpu/cpu3/online
+	checked
+	echo 1 >/sys/devices/system/cpu/cpu3/online
+	has said 'not sampled cpu 2: isolated'
+	has said "cpu 1: not in the module's cpus setting"
+	has said 'cpu 3: offline'
+	has said 'core partly[^;]* lacks the CPUs that are not sampled'
+}
+
+test_check_names_boxes_without_traffic() {
+	reload enable=0 cpus=0-3
+	for quantity in READ_BYTES WRITE_BYTES; do
+		rigctl set-rate socket0_channel2 $quantity 0
+		rigctl set-rate socket0_channel3 $quantity 0
+	done
+	rigctl set-rate socket1_channel0 WRITE_BYTES 0
+	rigctl set-rate socket1_link1 LINK_IN_BYTES 0
+	rigctl set-rate socket1_link1 LINK_OUT_BYTES 0
+	checked
+	lacks out '^not sampled'
+	has out '^socket +fine'
+	has said '[^,] socket0_channel2, socket0_channel3: no traffic, so probably empty'
+	has said 'link fine socket1_link1: no traffic, so probably unused'
+}
+
+test_a_box_that_has_ever_counted_is_not_named() {
+	for quantity in READ_BYTES WRITE_BYTES LINK_IN_BYTES LINK_OUT_BYTES; do
+		rigctl set-rate total $quantity -1
+	done
+	reload cpus=0-3 groups=socket
+	sleep 0.1
+	rigctl set-rate total READ_BYTES 0
+	rigctl set-rate total WRITE_BYTES 0
+	checked
+	has out '^socket +fine'
+	lacks said 'traffic'
+}
+
+# The traffic is still off.
+test_a_machine_with_no_memory_traffic_is_not_fine() {
+	reload enable=0 cpus=0-3
+	checked
+	rigctl set-rate total READ_BYTES -1
+	rigctl set-rate total WRITE_BYTES -1
+	has said 'socket partly [^:]*mem_bytes[^:]*: no channel has any traffic'
+	lacks said 'probably empty'
+}
+
+# One CPU's count of SMIs faults, and one channel counts faster than any can.
+test_check_gives_the_advice_for_a_bad_member_of_a_sum() {
+	reload cpus=0-3 groups=core,socket reader_gid=65534
+	break-msr cpu1 0x34
+	rigctl set-rate socket1_channel1 READ_BYTES 1e13
+	checked
+	mv said root
+	checked as_nobody
+	rigctl set-rate total READ_BYTES -1
+	break-msr
+	for file in root said; do
+		has $file 'core partly smi: faulty counters[^;]*; see dmesg'
+		has $file 'socket partly mem_read_bytes[^:]*: counting is interrupted'
+		lacks $file 'left out'
+	done
+}
+
+test_check_calls_nothing_fine_that_it_has_not_tried() {
+	reload cpus=0-3 interval_us=60000000 reader_gid=65534
+	checked as_nobody
+	has out '^core +untried'
+}
+
 test_the_table_has_smis_per_second() {
 	reload enable=0
 	rigctl set-rate total SMIS 2000

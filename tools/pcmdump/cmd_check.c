@@ -5,10 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cpus.h"
 #include "device.h"
 #include "print.h"
+#include "trial.h"
 
-#define TRIAL_US	20000
 #define LABEL_WIDTH	17
 #define LINE_WIDTH	80
 
@@ -44,6 +45,29 @@ static pcm_printf(2, 3) void say(const char *label, const char *format, ...)
 	free(text);
 }
 
+static void print_unsampled(const struct pcm_stream *stream)
+{
+	static const char *const causes[NR_ABSENCES] = {
+		[ABSENT_ISOLATED] =
+			"isolated, so pcm keeps off them; -C or the module's cpus setting can add them",
+		[ABSENT_BY_SETTING] = "not in the module's cpus setting; -C can add them",
+		[ABSENT_OFFLINE] = "offline",
+	};
+	struct cpu_list absent[NR_ABSENCES] = {};
+	bool any = false;
+	unsigned int i;
+
+	cpus_absent(stream, absent);
+	for (i = 0; i < NR_ABSENCES; i++) {
+		char *list = cpus_text(&absent[i], "cpu");
+
+		if (list)
+			say(any ? "" : "not sampled", "%s: %s", list, causes[i]);
+		any |= !!list;
+		free(list);
+	}
+}
+
 static void print_machine(const struct pcm_stream *stream)
 {
 	const struct pcm_header_record *header = &stream->header;
@@ -65,6 +89,7 @@ static void print_machine(const struct pcm_stream *stream)
 				      pcm_kinds[i].name,
 				      counts[i] == 1 ? "" : "s");
 	say("topology", "%s", line.text);
+	print_unsampled(stream);
 	say("module", "pcm %s on Linux %s%s", header->version, header->kernel,
 	    header->flags & PCM_HEADER_RESTRICTED ?
 	    "; without CAP_PERFMON, you get only what its settings collect" : "");
@@ -85,25 +110,6 @@ static void print_bare_machine(void)
 	say("topology", "%ld cpus", sysconf(_SC_NPROCESSORS_ONLN));
 }
 
-/* Returns a stream that ends by itself, past its header; or NULL. */
-static struct pcm_stream *try_groups(u64 groups, struct pcm_error *error)
-{
-	static struct options options;
-	struct pcm_stream *stream;
-	int fd;
-
-	device_close();
-	options.groups = groups;
-	fd = device_open(error);
-	if (fd < 0 || device_start(&options, 0, error))
-		return NULL;
-	usleep(TRIAL_US);
-	device_stop();
-	stream = must(pcm_stream_new(fd));
-	read_header(stream, DEVICE_PATH);
-	return stream;
-}
-
 static const char *why_missing(const struct pcm_stream *stream,
 			       const struct pcm_metric *metric, bool *expected)
 {
@@ -120,23 +126,83 @@ static const char *why_missing(const struct pcm_stream *stream,
 	return "the module gives no reason";
 }
 
-/* Returns NULL if nothing is wrong. */
-static const char *why_unsound(const struct pcm_result *result)
+static const char *const advice[PCM_NR_STATUSES] = {
+	[PCM_STATUS_GAP] =
+		"counting is interrupted again and again; another tool may be writing the counters, see dmesg",
+	[PCM_STATUS_OFFLINE] = "its CPUs are offline; bring one online",
+	[PCM_STATUS_TAKEN] =
+		"counters taken by perf, the NMI watchdog or another tool; stop it, or set kernel.nmi_watchdog=0",
+	[PCM_STATUS_FAULTY] =
+		"faulty counters, which stand still or give nonsense, as when a tool freezes them or a hypervisor filters their events; see dmesg",
+	[PCM_STATUS_PARTIAL] =
+		"some CPUs or boxes lack it, or are left out; see 'pcmdump --per all', dmesg and the module's cpus setting",
+};
+
+/* A sum says only "partial". Its members know why. */
+static u32 member_statuses(const struct pcm_stream *stream,
+			   const struct pcm_metric *metric)
 {
-	static const char *const reasons[PCM_NR_STATUSES] = {
-		[PCM_STATUS_OFFLINE] = "its CPUs are offline; bring one online",
-		[PCM_STATUS_TAKEN] =
-			"counters taken by perf, the NMI watchdog or another tool; stop it, or set kernel.nmi_watchdog=0",
-		[PCM_STATUS_FAULTY] = "the hardware gives nonsense; see dmesg",
-		[PCM_STATUS_PARTIAL] =
-			"some CPUs or boxes lack it, or are left out; see 'pcmdump --per all', dmesg and the module's cpus setting",
-	};
+	bool used[PCM_NR_QUANTITIES] = {};
+	const struct pcm_column *column;
+	u32 statuses = 0;
 	unsigned int i;
 
-	for (i = 0; i < PCM_NR_STATUSES; i++)
-		if (result->status & BIT(i) && reasons[i])
-			return reasons[i];
-	return NULL;
+	pcm_metric_quantities(metric, used);
+	for (i = 0; i < stream->nr_instances; i++)
+		for_each_column(column, stream->instances[i])
+			if (column->quantity < PCM_NR_QUANTITIES &&
+			    used[column->quantity] &&
+			    column->status < PCM_NR_STATUSES)
+				statuses |= BIT(column->status);
+	return statuses;
+}
+
+/* Returns NULL if nothing is wrong. */
+static const char *why_unsound(const struct pcm_stream *stream,
+			       const struct pcm_metric *metric, u32 status)
+{
+	static const u8 worst_first[] = {
+		PCM_STATUS_FAULTY, PCM_STATUS_TAKEN, PCM_STATUS_OFFLINE,
+		PCM_STATUS_GAP,
+	};
+	u32 left_out = stream->instances[0]->node.incomplete;
+	size_t i;
+
+	if (status & BIT(PCM_STATUS_PARTIAL))
+		status |= member_statuses(stream, metric);
+	for (i = 0; i < ARRAY_SIZE(worst_first); i++)
+		if (status & BIT(worst_first[i]))
+			return advice[worst_first[i]];
+	if (metric->kinds & BIT(PCM_KIND_CHANNEL) &&
+	    trial_all_silent(stream, PCM_KIND_CHANNEL))
+		return "no channel has any traffic, so their counters probably do not work";
+	if (!(status & BIT(PCM_STATUS_PARTIAL)))
+		return NULL;
+	if (left_out & metric->kinds & (BIT(PCM_KIND_CPU) | BIT(PCM_KIND_SOCKET)))
+		return "the total lacks the CPUs that are not sampled";
+	return advice[PCM_STATUS_PARTIAL];
+}
+
+/* Names the boxes of @kind that have never counted. */
+static void print_silent(const struct pcm_stream *stream, unsigned int kind,
+			 const char *guess)
+{
+	char *names;
+	unsigned int i;
+	size_t size;
+	FILE *file;
+
+	file = must(open_memstream(&names, &size));
+	for (i = 0; i < stream->nr_instances; i++)
+		if (stream->instances[i]->node.kind == kind &&
+		    trial_is_silent(stream->instances[i]))
+			fprintf(file, "%s%s", ftell(file) ? ", " : "",
+				stream->instances[i]->about.name);
+	if (fclose(file))
+		must(NULL);
+	if (size)
+		say("", "%s: no traffic, so probably %s", names, guess);
+	free(names);
 }
 
 /* One line for each reason, with the metrics that it affects */
@@ -166,20 +232,24 @@ static bool judge(const char *label, const struct pcm_rows *rows)
 {
 	const struct pcm_node *total = &rows->stream->instances[0]->node;
 	unsigned int nr_working = 0, nr_faults = 0, nr_alike = 0, i;
+	bool tried = trial_has_values(rows);
 	const char *reasons[MAX_SHOWN] = {};
 
 	for (i = 0; i < rows->nr_metrics; i++) {
 		const struct pcm_result *result = NULL;
 		bool expected = false;
 
-		if (rows->nr_rows && rows->rows[0]->taken)
+		if (tried)
 			result = &rows->rows[0]->values[i];
 		if (!pcm_metric_exists(rows->metrics[i], total)) {
 			reasons[i] = why_missing(rows->stream, rows->metrics[i],
 						 &expected);
-		} else {
-			reasons[i] = result ? why_unsound(result) : NULL;
+		} else if (result) {
+			reasons[i] = why_unsound(rows->stream, rows->metrics[i],
+						 result->status);
 			nr_working += !reasons[i] || result->known;
+		} else {
+			nr_working++;
 		}
 		nr_faults += reasons[i] && !expected;
 		nr_alike += reasons[i] && reasons[0] &&
@@ -189,40 +259,34 @@ static bool judge(const char *label, const struct pcm_rows *rows)
 	if (nr_alike == rows->nr_metrics) {
 		say(label, "%s: %s", nr_working ? "partly" : "no", reasons[0]);
 	} else {
-		say(label, "%s", !nr_working ? "no" : nr_faults ? "partly" : "fine");
+		say(label, "%s", !nr_working ? "no" : nr_faults ? "partly" :
+		    tried ? "fine" :
+		    "untried: its first window would take too long; run as root");
 		print_reasons(rows, reasons);
 	}
+	if (tried && !trial_all_silent(rows->stream, PCM_KIND_CHANNEL))
+		print_silent(rows->stream, PCM_KIND_CHANNEL, "empty");
+	if (tried)
+		print_silent(rows->stream, PCM_KIND_LINK, "unused");
 	return nr_working;
 }
 
 static bool check_group(unsigned int group)
 {
 	const struct pcm_metric *metrics[MAX_SHOWN], *metric;
-	struct pcm_rows rows = {
-		.metrics = metrics, .kinds = BIT(PCM_KIND_TOTAL),
-	};
+	struct pcm_rows rows = { .metrics = metrics };
 	struct pcm_error error;
-	enum pcm_step step;
 	bool works;
 
-	rows.stream = try_groups(BIT_ULL(group), &error);
-	if (!rows.stream) {
-		say(pcm_group_names[group], "no: %s", error.text);
-		return false;
-	}
 	pcm_for_each_metric(metric)
 		if (metric->group == group)
 			metrics[rows.nr_metrics++] = metric;
-	do {
-		step = pcm_rows_next(&rows);
-	} while (step != PCM_STEP_END && step != PCM_STEP_ERROR);
-	if (step == PCM_STEP_ERROR)
-		errx(EXIT_FAILURE, "%s: %s", DEVICE_PATH, rows.stream->error.text);
-	pcm_rows_take(&rows, true);
-
+	if (trial_run(&rows, BIT_ULL(group), &error)) {
+		say(pcm_group_names[group], "no: %s", error.text);
+		return false;
+	}
 	works = judge(pcm_group_names[group], &rows);
-	pcm_rows_free(&rows);
-	pcm_stream_free(rows.stream);
+	trial_free(&rows);
 	return works;
 }
 
@@ -239,8 +303,8 @@ int cmd_check(struct options *options)
 	sigprocmask(SIG_BLOCK, &signals, NULL);
 
 	usable = device_open(&error) >= 0;
-	stream = usable ? try_groups(PCM_GROUPS_DEFAULT, &error) ?:
-			  try_groups(0, &error) : NULL;
+	stream = usable ? trial_start(PCM_GROUPS_DEFAULT, &error) ?:
+			  trial_start(0, &error) : NULL;
 	if (stream) {
 		print_machine(stream);
 		pcm_stream_free(stream);

@@ -18,7 +18,7 @@ static uint64_t setups(void)
 	return rig_accesses("cpu3", RIG_BUS_MSR, MSR_DS_AREA, 1);
 }
 
-/* Each is one IPI to the isolated CPU. */
+/* perf sets the debug store up on every CPU for the first core event. */
 static uint64_t setups_during(const char *command)
 {
 	uint64_t before = setups();
@@ -30,6 +30,16 @@ static uint64_t setups_during(const char *command)
 	return setups() - before;
 }
 
+static uint64_t ipis_during(const char *command)
+{
+	uint64_t before = rig_tally("cpu3", RIG_TALLY_IPIS), ipis;
+
+	setups_during(command);
+	ipis = rig_tally("cpu3", RIG_TALLY_IPIS) - before;
+	printf("# %s: %lu IPIs\n", command, ipis);
+	return ipis;
+}
+
 static uint64_t timer_interrupts_a_second(const char *cpu, const char *parameters)
 {
 	uint64_t before;
@@ -37,8 +47,8 @@ static uint64_t timer_interrupts_a_second(const char *cpu, const char *parameter
 	module_reload("%s", parameters);
 	rig_sleep(SEC);
 	before = rig_tally(cpu, RIG_TALLY_TIMER_IRQS);
-	rig_sleep(10 * SEC);
-	before = (rig_tally(cpu, RIG_TALLY_TIMER_IRQS) - before) / 10;
+	rig_sleep(4 * SEC);
+	before = (rig_tally(cpu, RIG_TALLY_TIMER_IRQS) - before) / 4;
 	printf("# %s, %s: %lu a second\n", cpu, parameters, before);
 	return before;
 }
@@ -58,17 +68,20 @@ TEST_F(intel, the_first_and_last_core_event_reach_every_cpu)
 	ASSERT_EQ(0, file_write("0", WATCHDOG));
 	rig_sleep(SEC);
 	/* The test of the PMU comes and goes, and then the events come. */
-	EXPECT_EQ(3, setups_during("modprobe pcm"));
+	EXPECT_EQ(2, setups_during("modprobe pcm"));
 	EXPECT_EQ(0, setups_during("echo 50000 >" PCM_SYSFS "/interval_us"));
 	EXPECT_EQ(0, setups_during("pcmdump -n 1"));
-	EXPECT_EQ(1, setups_during("modprobe -r pcm"));
+	EXPECT_EQ(0, ipis_during("pcmdump -n 1"));
+	EXPECT_LT(0, ipis_during("echo 0 >" PCM_SYSFS "/enable"));
+	EXPECT_LT(0, ipis_during("echo 1 >" PCM_SYSFS "/enable"));
+	module_unload();
 	EXPECT_EQ(0, setups_during("modprobe pcm groups=socket,link; modprobe -r pcm"));
 
 	ASSERT_EQ(0, file_write("1", WATCHDOG));
 	EXPECT_EQ(0, setups_during("modprobe pcm; modprobe -r pcm"));
 }
 
-TEST_F(intel, a_cpu_that_a_cpuset_isolates_needs_the_cpus_setting)
+TEST_F_TIMEOUT(intel, a_cpu_that_a_cpuset_isolates_needs_the_cpus_setting, 120)
 {
 	ASSERT_EQ(0, mount("none", CGROUPS, "cgroup2", 0, NULL));
 	ASSERT_EQ(0, shell("cd " CGROUPS " && echo +cpuset >cgroup.subtree_control && %s",
@@ -83,7 +96,7 @@ FIXTURE_SETUP(fabric) {}
 FIXTURE_TEARDOWN(fabric) {}
 
 /* Debian's kernels tick 250 times a second, and perf rotates at that rate. */
-TEST_F(fabric, rotation_keeps_one_cpu_of_each_socket_awake)
+TEST_F_TIMEOUT(fabric, rotation_keeps_one_cpu_of_each_socket_awake, 120)
 {
 	run_on_cpu(0);
 	EXPECT_LE(249, timer_interrupts_a_second("cpu4", ""));

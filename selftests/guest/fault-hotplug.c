@@ -123,6 +123,9 @@ TEST_F_TIMEOUT(hotplug, many_toggles_while_streaming, 600)
 	for (int i = 1; i <= TOGGLES; i++) {
 		unsigned int cpu = 1 + random() % 3;
 
+		/* With both second threads gone SMT is off, which has its own test. */
+		if (cpu % 2 && offline[cpu ^ 2])
+			cpu ^= 2;
 		ASSERT_EQ(0, cpu_set_online(cpu, offline[cpu]));
 		offline[cpu] = !offline[cpu];
 		rig_sleep(random() % (30 * MSEC));

@@ -9,6 +9,7 @@
 #include "fault.h"
 #include "inspect.h"
 
+#define NR_CPUS		4
 #define MSR_DS_AREA	0x600
 #define WATCHDOG	"/proc/sys/kernel/nmi_watchdog"
 #define CGROUPS		"/sys/fs/cgroup"
@@ -72,8 +73,9 @@ TEST_F(intel, the_first_and_last_core_event_reach_every_cpu)
 	EXPECT_EQ(0, setups_during("echo 50000 >" PCM_SYSFS "/interval_us"));
 	EXPECT_EQ(0, setups_during("pcmdump -n 1"));
 	EXPECT_EQ(0, ipis_during("pcmdump -n 1"));
-	EXPECT_LT(0, ipis_during("echo 0 >" PCM_SYSFS "/enable"));
-	EXPECT_LT(0, ipis_during("echo 1 >" PCM_SYSFS "/enable"));
+	/* Each CPU has two buffers, and to map or unmap one flushes every TLB. */
+	EXPECT_EQ(2 * NR_CPUS, ipis_during("echo 0 >" PCM_SYSFS "/enable"));
+	EXPECT_EQ(2 * NR_CPUS + 1, ipis_during("echo 1 >" PCM_SYSFS "/enable"));
 	module_unload();
 	EXPECT_EQ(0, setups_during("modprobe pcm groups=socket,link; modprobe -r pcm"));
 

@@ -51,16 +51,6 @@ static void audit_totals(struct audit *audit, const struct pcm_stream *stream)
 	account->end_ns = record->end_ns;
 }
 
-/* The debug kernel can make a box slow, and its short windows estimated. */
-static bool status_is_sound(const struct pcm_instance *instance, u8 status)
-{
-	bool box = instance->about.kind == PCM_KIND_CHANNEL ||
-		   instance->about.kind == PCM_KIND_LINK;
-
-	return status == PCM_STATUS_OK ||
-	       (status == PCM_STATUS_ESTIMATED && box && kernel_slowness() > 1);
-}
-
 static void audit_sample(struct audit *audit, const struct pcm_stream *stream)
 {
 	const struct pcm_sample_record *record = stream->sample;
@@ -74,8 +64,8 @@ static void audit_sample(struct audit *audit, const struct pcm_stream *stream)
 
 	for (unsigned int i = 0; i < record->nr_values; i++) {
 		account->totals[i] += record->values[i];
-		if (!status_is_sound(instance, pcm_sample_status(record)[i]))
-			fault(audit, stream, "a value is not ok");
+		if (pcm_sample_status(record)[i] != PCM_STATUS_OK)
+			fault(audit, stream, pcm_status_names[pcm_sample_status(record)[i]]);
 		if (instance->columns[i].quantity == PCM_Q_INSTRUCTIONS &&
 		    record->end_ns - record->start_ns > MSEC * kernel_slowness() &&
 		    !is_true(instance->about.name, "instructions",

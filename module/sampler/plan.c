@@ -73,7 +73,7 @@ static bool pmu_is_stuck(struct pcm_plan *plan, struct pcm_instance *cpu)
 {
 	if (!plan->may_claim)
 		return false;
-	if (plan->some_pmu_counts && timer_can_judge_pmu(plan))
+	if ((plan->some_pmu_counts || plan->growing) && timer_can_judge_pmu(plan))
 		return false;
 	if (pcm_core_pmu_is_stuck(cpu))
 		return true;

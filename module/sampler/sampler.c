@@ -193,24 +193,25 @@ void pcm_sampler_halt(struct pcm_sampler *sampler)
 		wake_up_interruptible_all(sampler->wait);
 }
 
-/* Whether it has second threads that are offline, and no core has one online */
+/* Whether all its second threads, and no other of its CPUs, have gone offline */
 bool pcm_sampler_lost_smt(const struct pcm_sampler *sampler)
 {
+	bool has_second = false, only_first_online = true;
 	const struct pcm_target *target;
-	bool lost = false;
-	unsigned int cpu;
 
 	pcm_lock();
 	pcm_for_each_target(target, sampler) {
 		const struct pcm_instance *instance = target->instance;
+		bool first;
 
-		lost |= instance->kind == PCM_KIND_CPU && !cpu_online(instance->index) &&
-			cpumask_intersects(instance->parent->cpus, cpu_online_mask);
+		if (instance->kind != PCM_KIND_CPU)
+			continue;
+		first = instance->index == cpumask_first(instance->parent->cpus);
+		has_second |= !first;
+		only_first_online &= cpu_online(instance->index) == first;
 	}
-	for_each_online_cpu(cpu)
-		lost &= cpumask_weight(topology_sibling_cpumask(cpu)) == 1;
 	pcm_unlock();
-	return lost;
+	return has_second && only_first_online;
 }
 
 static void sleep_until(ktime_t expires)

@@ -177,6 +177,9 @@ enum pcm_reason {
 
 #define PCM_EVENT_EXCLUDE_USER		0x1U
 #define PCM_EVENT_EXCLUDE_KERNEL	0x2U
+#define PCM_EVENT_EXCLUDE_GUEST		0x4U
+/* The config is one of PERF_TYPE_HW_CACHE, which the driver translates. */
+#define PCM_EVENT_HW_CACHE		0x8U
 
 /**
  * struct pcm_event - a raw event
@@ -196,6 +199,9 @@ struct pcm_event {
 	__u32 reserved[7];
 };
 
+/* Events that do not fit on the counters take turns, and are estimates. */
+#define PCM_CONFIG_ROTATE		0x1U
+
 /**
  * struct pcm_config - the argument of PCM_IOC_START
  * @interval_ns: the sampling interval; 0 takes the sysfs setting
@@ -207,7 +213,7 @@ struct pcm_event {
  * @nr_events: the entries at @events
  * @ring_ticks: how many ticks may wait for the reader, rounded up to a power
  *	of two; 0 lets the module choose
- * @flags: zero
+ * @flags: PCM_CONFIG_*; a module that does not know one fails with EINVAL
  * @batch_us: how long ticks gather before the reader gets them; 0 is 50 ms. A
  *	batch is at least one tick, and at most a quarter of the ring.
  * @reserved: zero

@@ -74,7 +74,7 @@ static int copy_settings(struct pcm_settings *settings,
 			 const struct pcm_config *config,
 			 struct pcm_error *error)
 {
-	if (config->flags ||
+	if (config->flags & ~PCM_CONFIG_ROTATE ||
 	    memchr_inv(config->reserved, 0, sizeof(config->reserved)))
 		return pcm_refuse(error, -EINVAL,
 				  "unknown flags or reserved fields are set; the module may be older than this program");
@@ -84,6 +84,7 @@ static int copy_settings(struct pcm_settings *settings,
 
 	settings->interval_ns = config->interval_ns;
 	settings->groups = config->groups;
+	settings->rotate = config->flags & PCM_CONFIG_ROTATE;
 	settings->nr_events = config->nr_events;
 	if (copy_from_user(settings->events, u64_to_user_ptr(config->events),
 			   config->nr_events * sizeof(*settings->events)))

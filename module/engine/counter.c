@@ -181,6 +181,21 @@ static struct perf_event *open_event(struct pcm_counter *counter)
 	return ERR_PTR(err);
 }
 
+/* Perf takes any rotated event, so only a pinned copy tells if it can ever run. */
+int pcm_counter_try_pinned(const struct pcm_counter *counter)
+{
+	const struct pcm_counter_set *set = counter->set;
+	struct pcm_spec spec = counter->spec;
+	struct perf_event *event;
+
+	spec.rotated = false;
+	event = pcm_pmu_open(set->instance->pmu, &spec, set->cpu, NULL);
+	if (IS_ERR(event))
+		return PTR_ERR(event);
+	perf_event_release_kernel(event);
+	return 0;
+}
+
 /* Exchanges the counter's event for another, or for none, with no break. */
 static void swap_locally(void *data)
 {

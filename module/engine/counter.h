@@ -150,6 +150,7 @@ struct pcm_counter *pcm_counter_get(struct pcm_counter_set *set,
 void pcm_counter_put(struct pcm_counter *counter);
 void pcm_counter_demand_proof(struct pcm_counter *counter);
 int pcm_counter_arm(struct pcm_counter *counter);
+int pcm_counter_try_pinned(const struct pcm_counter *counter);
 void pcm_counter_halt(struct pcm_counter *counter, enum pcm_status status);
 
 /* read.c, on the set's CPU with interrupts off */

@@ -110,12 +110,19 @@ static struct perf_event *create_event(const char *name,
 		.pinned = !spec->rotated,
 		.exclude_user = !!(spec->flags & PCM_EVENT_EXCLUDE_USER),
 		.exclude_kernel = !!(spec->flags & PCM_EVENT_EXCLUDE_KERNEL),
+		.exclude_guest = !!(spec->flags & PCM_EVENT_EXCLUDE_GUEST),
 	};
 	struct perf_event *event;
 
 	if (!pmu)
 		return ERR_PTR(-ENODEV);
 	attr.type = pmu->type;
+	if (spec->flags & PCM_EVENT_HW_CACHE) {
+		attr.type = PERF_TYPE_HW_CACHE;
+		/* Only a hybrid has, and needs to name, another core PMU. */
+		if (pmu->type != PERF_TYPE_RAW)
+			attr.config |= (u64)pmu->type << 32;
+	}
 
 	event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
 	/* The type may have gone to another PMU since the scan. */

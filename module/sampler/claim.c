@@ -93,48 +93,6 @@ static int refuse(struct pcm_plan *plan, const struct pcm_counter_set *set,
 			  set->uncore ? "" : " or to kernel.nmi_watchdog");
 }
 
-static bool is_still_needed(const struct pcm_plan *plan,
-			    const struct pcm_counter *counter)
-{
-	const struct pcm_subscription *sub;
-	const struct pcm_request *request;
-	unsigned int i;
-
-	pcm_for_each_request(request, plan)
-		if (!plan->dropped[request->quantity] &&
-		    pcm_spec_equal(&request->spec, &counter->spec))
-			return true;
-	pcm_for_each_subscription(sub, counter->set) {
-		const struct pcm_policy *policy = pcm_sampler_of(sub)->policy;
-
-		/* The old sampler is going, and those that only share follow it. */
-		if (policy == plan->sampler->policy || !policy->may_claim)
-			continue;
-		for (i = 0; i < sub->nr_counters; i++)
-			if (sub->counters[i] == counter)
-				return true;
-	}
-	return false;
-}
-
-/* A sampler that takes over may have the counters that only the old one needs. */
-static bool borrow_counters(const struct pcm_plan *plan, struct pcm_counter_set *set)
-{
-	struct pcm_counter *counter;
-	bool any = false;
-
-	if (!plan->sampler->policy->takes_over || plan->growing)
-		return false;
-	pcm_for_each_counter(counter, set) {
-		if (!counter->event || is_still_needed(plan, counter))
-			continue;
-		pcm_counter_halt(counter, PCM_STATUS_TAKEN);
-		counter->lent = true;
-		any = true;
-	}
-	return any;
-}
-
 /* A raw event is its user's business, and counts whatever it would for perf. */
 static bool drop_if_altered(struct pcm_plan *plan,
 			    const struct pcm_request *request)
@@ -149,7 +107,7 @@ static int claim_event(struct pcm_plan *plan, struct pcm_counter_set *set,
 		       struct pcm_request *request)
 {
 	const struct pcm_box *box = set->instance->box;
-	bool required = request->need == PCM_REQUIRED && !plan->growing;
+	bool required = request->need & PCM_REQUIRED && !plan->growing;
 	int err;
 
 	if (request->term && box && box->max_per_us && request->counter->users == 1)
@@ -162,8 +120,10 @@ static int claim_event(struct pcm_plan *plan, struct pcm_counter_set *set,
 	err = pcm_counter_arm(request->counter);
 	if (drop_if_altered(plan, request))
 		return 0;
-	if (err == -EBUSY && borrow_counters(plan, set))
+	if (err == -EBUSY && pcm_borrow_counters(plan, set))
 		err = pcm_counter_arm(request->counter);
+	if (err == -EBUSY && plan->settings->rotate && request->need == PCM_REQUIRED)
+		err = pcm_take_turns(set, request);
 	if (!err || err == -ENOMEM)
 		return err;
 	if (required && (err == -EBUSY || request->event))
@@ -191,11 +151,24 @@ static bool can_count(const struct pcm_plan *plan, struct pcm_counter_set *set,
 				  request->term->flags & PCM_TERM_NONZERO, set->cpu);
 }
 
+static bool exists_only_rotated(struct pcm_counter_set *set, struct pcm_spec spec)
+{
+	if (pcm_counter_find(set, &spec))
+		return false;
+	spec.rotated = true;
+	return pcm_counter_find(set, &spec);
+}
+
 static int claim_request(struct pcm_plan *plan, struct pcm_counter_set *set,
 			 struct pcm_request *request)
 {
 	if (plan->dropped[request->quantity])
 		return 0;
+	if (!plan->may_claim && exists_only_rotated(set, request->spec)) {
+		if (!plan->settings->rotate && !plan->growing)
+			return refuse(plan, set, request, -EBUSY);
+		request->spec.rotated = true;
+	}
 	if (!can_count(plan, set, request)) {
 		pcm_drop_request(plan, request, PCM_REASON_NO_REGISTER);
 		return 0;
@@ -207,6 +180,25 @@ static int claim_request(struct pcm_plan *plan, struct pcm_counter_set *set,
 		return claim_event(plan, set, request);
 	drop_if_altered(plan, request);
 	return 0;
+}
+
+/* The default groups go first, so that it is never their events that take turns. */
+static int claim_requests(struct pcm_plan *plan, struct pcm_counter_set *set)
+{
+	struct pcm_request *request, *misfit;
+	int err = 0;
+
+	pcm_for_each_request(request, plan)
+		if (request->need & PCM_WANTED)
+			err = err ?: claim_request(plan, set, request);
+	pcm_for_each_request(request, plan)
+		if (!(request->need & PCM_WANTED))
+			err = err ?: claim_request(plan, set, request);
+
+	err = err ?: pcm_keep_room_for_turns(plan, set, &misfit);
+	if (!err && misfit && !plan->growing)
+		return refuse(plan, set, misfit, -EBUSY);
+	return err;
 }
 
 /* Releases the counters of dropped quantities, or all. Returns how many stay. */
@@ -301,7 +293,7 @@ int pcm_claim(struct pcm_plan *plan, struct pcm_instance *instance)
 	unsigned int nr_columns;
 	struct pcm_request *request;
 	struct pcm_counter_set *set;
-	int err = 0;
+	int err;
 
 	if (!plan->nr_requests)
 		return 0;
@@ -317,8 +309,7 @@ int pcm_claim(struct pcm_plan *plan, struct pcm_instance *instance)
 		return 0;
 	}
 
-	pcm_for_each_request(request, plan)
-		err = err ?: claim_request(plan, set, request);
+	err = claim_requests(plan, set);
 	nr_columns = release_requests(plan, err);
 	if (nr_columns) {
 		target = add_target(plan, instance, set, nr_columns);

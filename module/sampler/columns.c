@@ -25,8 +25,7 @@ static void need_metric(struct pcm_plan *plan, const struct pcm_metric *metric)
 			kinds = BIT(PCM_KIND_CPU);
 		for (kind = 0; kind < PCM_NR_KINDS; kind++)
 			if (kinds & BIT(kind))
-				plan->needs[kind][quantity] =
-					max(plan->needs[kind][quantity], need);
+				plan->needs[kind][quantity] |= need;
 	}
 }
 

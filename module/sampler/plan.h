@@ -2,17 +2,18 @@
 /*
  * Planning turns a sampler's settings into targets. plan.c and boxes.c go through
  * the instances, columns.c lists the columns that each should have, and claim.c
- * gets the counters for them.
+ * gets the counters for them, with help from room.c if they are scarce.
  */
 #ifndef PCM_PLAN_H
 #define PCM_PLAN_H
 
 #include "sampler/sampler.h"
 
+/* Both bits can be set. */
 enum pcm_need {
 	PCM_UNWANTED,
-	PCM_WANTED,	/* by a default group: count it when possible */
-	PCM_REQUIRED,	/* the request fails if it does not fit */
+	PCM_WANTED	= BIT(0),	/* by a default group: exact, when possible */
+	PCM_REQUIRED	= BIT(1),	/* the request fails if it does not fit */
 };
 
 /**
@@ -130,5 +131,11 @@ void pcm_drop_events(struct pcm_plan *plan, enum pcm_reason reason);
 /* claim.c */
 int pcm_claim(struct pcm_plan *plan, struct pcm_instance *instance);
 int pcm_claim_branch(struct pcm_plan *plan, struct pcm_instance *instance);
+
+/* room.c */
+bool pcm_borrow_counters(const struct pcm_plan *plan, struct pcm_counter_set *set);
+int pcm_take_turns(struct pcm_counter_set *set, struct pcm_request *request);
+int pcm_keep_room_for_turns(struct pcm_plan *plan, struct pcm_counter_set *set,
+			    struct pcm_request **misfit);
 
 #endif /* PCM_PLAN_H */

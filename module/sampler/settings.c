@@ -8,6 +8,7 @@
 
 #define NAME_LETTERS	"abcdefghijklmnopqrstuvwxyz0123456789_"
 #define MODES		(PCM_EVENT_EXCLUDE_USER | PCM_EVENT_EXCLUDE_KERNEL)
+#define KNOWN_FLAGS	(MODES | PCM_EVENT_EXCLUDE_GUEST | PCM_EVENT_HW_CACHE)
 
 /* Whether @field holds a name of at most @max letters. Zeroes the rest. */
 static bool clean_name(char *field, size_t size, size_t max)
@@ -18,6 +19,18 @@ static bool clean_name(char *field, size_t size, size_t max)
 		return false;
 	memset(field + length, 0, size - length);
 	return true;
+}
+
+static int check_core_event(struct pcm_event *event, struct pcm_error *error)
+{
+	/* Three bytes name a cache event, and perf takes the upper half for a PMU. */
+	if (!(event->flags & PCM_EVENT_HW_CACHE))
+		event->config[0] = pcm_core_config_normalize(event->config[0]);
+	else if (event->config[0] >> 24 || event->config[1] || event->config[2])
+		return pcm_refuse(error, -EINVAL,
+				  "event '%s' is not a generic cache event",
+				  event->name);
+	return 0;
 }
 
 static int check_event(struct pcm_event *event, unsigned int number,
@@ -32,22 +45,26 @@ static int check_event(struct pcm_event *event, unsigned int number,
 	if (!clean_name(event->pmu, sizeof(event->pmu), sizeof(event->pmu) - 1))
 		return pcm_refuse(error, -EINVAL,
 				  "event '%s' has no valid PMU name", name);
-	if (event->flags & ~MODES ||
+	if (event->flags & ~KNOWN_FLAGS ||
 	    memchr_inv(event->reserved, 0, sizeof(event->reserved)))
 		return pcm_refuse(error, -EINVAL,
 				  "event '%s' has unknown flags or reserved fields set",
 				  name);
-	if (event->flags == MODES)
+	if ((event->flags & MODES) == MODES)
 		return pcm_refuse(error, -EINVAL,
 				  "event '%s' excludes both user and kernel", name);
 
 	if (pcm_pmu_is_core(event->pmu))
-		event->config[0] = pcm_core_config_normalize(event->config[0]);
-	else if (!pcm_pmu_is_uncore(event->pmu))
+		return check_core_event(event, error);
+	if (!pcm_pmu_is_uncore(event->pmu))
 		return pcm_refuse(error, -ENODEV,
 				  "event '%s': %s is not a core or uncore PMU",
 				  name, event->pmu);
-	else if (event->flags)
+	if (event->flags & PCM_EVENT_HW_CACHE)
+		return pcm_refuse(error, -EINVAL,
+				  "event '%s': %s has no generic cache events",
+				  name, event->pmu);
+	if (event->flags)
 		return pcm_refuse(error, -EINVAL,
 				  "event '%s': %s cannot tell user from kernel",
 				  name, event->pmu);

@@ -11,6 +11,7 @@
  * @interval_ns: of its grid
  * @groups: a mask of &enum pcm_group
  * @enable: of the default settings, whether a sampler runs with them
+ * @rotate: events that do not fit take turns, instead of being refused
  * @nr_events: entries in @events
  * @events: raw events, in the form that pcm_settings_check() leaves
  * @cpus: the only CPUs that get a timer, an IPI or a counter
@@ -19,6 +20,7 @@ struct pcm_settings {
 	u64 interval_ns;
 	u64 groups;
 	bool enable;
+	bool rotate;
 	unsigned int nr_events;
 	struct pcm_event events[PCM_MAX_EVENTS];
 	struct cpumask cpus;

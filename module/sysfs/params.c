@@ -77,6 +77,7 @@ SETTING(groups, "Groups to collect (default core,socket,link)");
 SETTING(cpus, "CPUs to sample on (default: all that are not isolated)");
 SETTING(events, "Raw events, as PMU/config=N,name=NAME/ (default none)");
 SETTING(enable, "Run the sysfs sampler (default 1)");
+SETTING(rotate, "Let events that do not fit take turns (default 0)");
 
 static PCM_BIN_CONST struct bin_attribute *setting_attrs[] = {
 	&interval_us_file,
@@ -84,6 +85,7 @@ static PCM_BIN_CONST struct bin_attribute *setting_attrs[] = {
 	&cpus_file,
 	&events_file,
 	&enable_file,
+	&rotate_file,
 	NULL
 };
 

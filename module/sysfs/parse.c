@@ -9,7 +9,9 @@
 #include "sysfs/parse.h"
 
 #define SPACES		" \t\r\n"
-#define EVENT_FORM	"PMU/config=N[,config1=N][,config2=N],name=NAME/[u|k]"
+#define EVENT_FORM	"PMU/config=N[,config1=N][,config2=N],name=NAME/[u|k][H]"
+/* In place of "config", for one of perf's generic cache events */
+#define HW_CACHE_TERM	"hw_cache"
 
 /* The arguments of "%*pE" for a piece of the user's text */
 #define QUOTED(text)	(int)strnlen(text, 40), (text)
@@ -129,8 +131,10 @@ static int parse_terms(struct pcm_event *event, char *text,
 			strscpy(event->name, value, sizeof(event->name));
 			continue;
 		}
+		if (!strcmp(key, HW_CACHE_TERM))
+			event->flags |= PCM_EVENT_HW_CACHE;
 		index = match_string(config_names, ARRAY_SIZE(config_names),
-				     key);
+				     strcmp(key, HW_CACHE_TERM) ? key : "config");
 		if (index < 0)
 			return pcm_refuse(error, -EINVAL,
 					  "'%*pE' is no term of %s; 'pcmdump list -e' converts",
@@ -161,14 +165,16 @@ static int parse_event(struct pcm_event *event, char **text,
 				  QUOTED(pmu));
 
 	modes = strim(modes);
-	if (!strcmp(modes, "u"))
-		event->flags = PCM_EVENT_EXCLUDE_KERNEL;
-	else if (!strcmp(modes, "k"))
-		event->flags = PCM_EVENT_EXCLUDE_USER;
-	else if (*modes && strcmp(modes, "uk") && strcmp(modes, "ku"))
+	if (modes[strspn(modes, "ukh")])
 		return pcm_refuse(error, -EINVAL,
-				  "'%*pE' is not u or k; commas separate events",
+				  "'%*pE' is not u, k or H; commas separate events",
 				  QUOTED(modes));
+	if (strchr(modes, 'u') && !strchr(modes, 'k'))
+		event->flags |= PCM_EVENT_EXCLUDE_KERNEL;
+	if (strchr(modes, 'k') && !strchr(modes, 'u'))
+		event->flags |= PCM_EVENT_EXCLUDE_USER;
+	if (strchr(modes, 'h'))
+		event->flags |= PCM_EVENT_EXCLUDE_GUEST;
 	return parse_terms(event, terms, error);
 }
 
@@ -182,11 +188,12 @@ static int format_event(char *buf, size_t size, const struct pcm_event *event)
 		if (event->config[i + 1])
 			scnprintf(filters[i], sizeof(filters[i]), ",%s=0x%llx",
 				  config_names[i + 1], event->config[i + 1]);
-	return snprintf(buf, size, "%s/config=0x%llx%s%s,name=%s/%s",
-			event->pmu, event->config[0], filters[0], filters[1],
-			event->name,
+	return snprintf(buf, size, "%s/%s=0x%llx%s%s,name=%s/%s%s", event->pmu,
+			event->flags & PCM_EVENT_HW_CACHE ? HW_CACHE_TERM : "config",
+			event->config[0], filters[0], filters[1], event->name,
 			event->flags & PCM_EVENT_EXCLUDE_KERNEL ? "u" :
-			event->flags & PCM_EVENT_EXCLUDE_USER ? "k" : "");
+			event->flags & PCM_EVENT_EXCLUDE_USER ? "k" : "",
+			event->flags & PCM_EVENT_EXCLUDE_GUEST ? "H" : "");
 }
 
 static int parse_events(struct pcm_settings *settings, char *text,
@@ -228,8 +235,7 @@ static int show_events(const struct pcm_settings *settings, char *page)
 	return end_list(page, length);
 }
 
-static int parse_enable(struct pcm_settings *settings, char *text,
-			struct pcm_error *error)
+static int parse_switch(bool *on, const char *text, struct pcm_error *error)
 {
 	/* kstrtobool() would take "10" or "nonsense" by the first letter. */
 	static const char *const words[] = {
@@ -240,13 +246,30 @@ static int parse_enable(struct pcm_settings *settings, char *text,
 	if (index < 0)
 		return pcm_refuse(error, -EINVAL, "'%*pE' is not 0 or 1",
 				  QUOTED(text));
-	settings->enable = index % 2;
+	*on = index % 2;
 	return 0;
+}
+
+static int parse_enable(struct pcm_settings *settings, char *text,
+			struct pcm_error *error)
+{
+	return parse_switch(&settings->enable, text, error);
 }
 
 static int show_enable(const struct pcm_settings *settings, char *page)
 {
 	return scnprintf(page, PAGE_SIZE, "%d\n", settings->enable);
+}
+
+static int parse_rotate(struct pcm_settings *settings, char *text,
+			struct pcm_error *error)
+{
+	return parse_switch(&settings->rotate, text, error);
+}
+
+static int show_rotate(const struct pcm_settings *settings, char *page)
+{
+	return scnprintf(page, PAGE_SIZE, "%d\n", settings->rotate);
 }
 
 const struct pcm_setting pcm_setting_interval_us = {
@@ -267,6 +290,10 @@ const struct pcm_setting pcm_setting_events = {
 
 const struct pcm_setting pcm_setting_enable = {
 	"enable", parse_enable, show_enable
+};
+
+const struct pcm_setting pcm_setting_rotate = {
+	"rotate", parse_rotate, show_rotate
 };
 
 /* Changes one of @settings, and checks the whole. Failure leaves them spoilt. */

@@ -22,6 +22,7 @@ extern const struct pcm_setting pcm_setting_groups;
 extern const struct pcm_setting pcm_setting_cpus;
 extern const struct pcm_setting pcm_setting_events;
 extern const struct pcm_setting pcm_setting_enable;
+extern const struct pcm_setting pcm_setting_rotate;
 
 int pcm_setting_parse(const struct pcm_setting *setting,
 		      struct pcm_settings *settings, const char *text,

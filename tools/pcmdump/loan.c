@@ -31,6 +31,7 @@ enum {
 static const char *const setting_paths[] = {
 	ENABLE_PATH, MODULE_SETTINGS "/interval_us", MODULE_SETTINGS "/groups",
 	MODULE_SETTINGS "/cpus", MODULE_SETTINGS "/events",
+	MODULE_SETTINGS "/rotate",
 };
 
 /* The time shows "echo 1 >enable", which leaves the text as it was. */
@@ -241,6 +242,8 @@ int loan_start_alone(int (*start)(struct pcm_config *config),
 	    (loan.paused || *loan.settings[0].text == '1') &&
 	    start_guard() && set_paused(&loan, true))
 		code = start(config);
+	if (code == EBUSY)
+		resume();
 	lock(LOCK_TURN, F_UNLCK);
 	return code;
 }

@@ -5,29 +5,51 @@ SHELL := bash
 PREFIX ?= /usr/local
 O ?= ../.build/tools
 CFLAGS ?= -O2 -g -flto=auto
+# perf's event names come from this: a kernel's tree, or a tar file of one.
+KERNEL_SOURCE ?= $(lastword $(shell ls -v /usr/src/linux-source-*.tar.xz 2>/dev/null))
 
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
-PACKAGES := json-c libkmod smartcols
+PACKAGES := json-c libkmod muparser smartcols
 PCM_CPPFLAGS := -D_GNU_SOURCE -I$(CURDIR)/lib -I$(CURDIR)/../module/metrics \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 PCM_CFLAGS := $(PCM_CPPFLAGS) -std=gnu11 -DPCM_VERSION='"$(VERSION)"' \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \
 	-Wno-sign-compare -Wno-missing-field-initializers
-PCM_LIBS := $(shell pkg-config --libs $(PACKAGES)) -lpfm
+PCM_LIBS := $(shell pkg-config --libs $(PACKAGES)) -lm -lpfm
 
-SOURCES := $(wildcard lib/*.c pcmdump/*.c)
+SOURCES := $(wildcard lib/*.c lib/*/*.c pcmdump/*.c)
 METRICS := $(wildcard ../module/metrics/*.c)
 OBJECTS := $(patsubst %.c,$(O)/obj/%.o,$(SOURCES) $(METRICS:../module/%=%))
 
+# pcmdump looks for it from its own directory, in the build as when installed.
+EVENT_LISTS := $(if $(KERNEL_SOURCE),$(O)/../share/pcm/event-lists)
+LISTS_IN_KERNEL := tools/perf/pmu-events/arch/x86
+
 vpath metrics/%.c ../module
 
-.PHONY: all clean flags install uninstall
+.PHONY: all clean flags install uninstall FORCE
 .DELETE_ON_ERROR:
 
-all: $(O)/pcmdump
+all: $(O)/pcmdump $(EVENT_LISTS)
 
 $(O)/pcmdump: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PCM_LIBS)
+
+# Rewritten only when it differs, so that another source makes the lists again
+$(O)/kernel-source: FORCE
+	@mkdir -p $(@D)
+	@cmp -s - $@ <<<'$(KERNEL_SOURCE)' || { $(RM) $@; echo '$(KERNEL_SOURCE)' >$@; }
+
+$(O)/../share/pcm/event-lists: event-lists/convert.py $(O)/kernel-source $(KERNEL_SOURCE)
+	@mkdir -p $(@D) && $(RM) $@
+ifeq ($(wildcard $(KERNEL_SOURCE)/.),)
+	work=$$(mktemp -d) && trap 'rm -r $$work' EXIT && \
+	tar -xf $(KERNEL_SOURCE) -C $$work --strip-components=1 \
+		--wildcards '*/$(LISTS_IN_KERNEL)' && \
+	$< $$work/$(LISTS_IN_KERNEL) >$@
+else
+	$< $(KERNEL_SOURCE)/$(LISTS_IN_KERNEL) >$@
+endif
 
 # For the fuzzers
 $(O)/libpcmdump.a: $(filter-out %/main.o,$(OBJECTS))
@@ -63,7 +85,8 @@ INSTALLED := \
 	share/doc/pcmdump/examples:examples/reader.c \
 	share/doc/pcmdump/examples:prometheus/pcm.rules.yml \
 	share/man/man1:$(O)/pcmdump.1 \
-	share/man/man1:$(O)/pcmplot.1
+	share/man/man1:$(O)/pcmplot.1 \
+	$(EVENT_LISTS:%=share/pcm:%)
 directory = $(firstword $(subst :, ,$1))
 source = $(lastword $(subst :, ,$1))
 target = '$(DESTDIR)$(PREFIX)/$(directory)/$(notdir $(source))'
@@ -77,11 +100,13 @@ install: $(foreach entry,$(INSTALLED),$(call source,$(entry)))
 	$(foreach entry,$(INSTALLED),install -D \
 		-m $(if $(filter bin:%,$(entry)),755,644) \
 		$(call source,$(entry)) $(call target,$(entry))$(newline))
+	@$(if $(EVENT_LISTS),,echo "No kernel source, so no lists of perf's event names;" \
+		"install linux-source, or set KERNEL_SOURCE." >&2)
 
 # The directories that a bare /usr/local has are not ours to remove.
 uninstall:
-	rm -f $(foreach entry,$(INSTALLED),$(call target,$(entry)))
-	for dir in include/linux lib/systemd{/system,} share/man/man1 \
+	rm -f $(foreach entry,$(INSTALLED) share/pcm:event-lists,$(call target,$(entry)))
+	for dir in include/linux lib/systemd{/system,} share/man/man1 share/pcm \
 		share/bash-completion{/completions,} \
 		share/doc{/pcmdump{/examples,},}; do \
 		dir='$(DESTDIR)$(PREFIX)'/$$dir; \

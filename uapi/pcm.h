@@ -16,7 +16,7 @@
 
 #define PCM_MAGIC		"PCMDATA"
 #define PCM_FORMAT_MAJOR	1	/* a newer major cannot be read */
-#define PCM_FORMAT_MINOR	0	/* a newer minor only adds */
+#define PCM_FORMAT_MINOR	1	/* a newer minor only adds */
 
 #define PCM_MIN_INTERVAL_NS	100000ULL
 #define PCM_MAX_INTERVAL_NS	3600000000000ULL
@@ -249,6 +249,7 @@ enum pcm_record_type {
 	PCM_RECORD_TOTALS	= 6,
 	PCM_RECORD_SAMPLE	= 7,
 	PCM_RECORD_TICK		= 8,
+	PCM_RECORD_LABEL	= 9,
 };
 
 /**
@@ -384,6 +385,24 @@ struct pcm_missing_record {
 	__u32 reason;
 	char metric[48];
 	char text[192];
+};
+
+/**
+ * struct pcm_label_record - how to show a raw event to people
+ * @head: PCM_RECORD_LABEL
+ * @name: as in its COUNTER records
+ * @scale: a decimal number, as for strtod(), that a count is worth; or empty
+ * @unit: of that; may be empty
+ * @label: the event as its user typed it; any text
+ *
+ * The module never makes one. A recorder may add them after the HEADER record.
+ */
+struct pcm_label_record {
+	struct pcm_record head;
+	char name[40];
+	char scale[32];
+	char unit[32];
+	char label[512];
 };
 
 /* The window began at PCM_IOC_START; on TOTALS, these are the opening ones. */

@@ -78,6 +78,12 @@ AT(pcm_missing_record, reason, 12);
 AT(pcm_missing_record, metric, 16);
 AT(pcm_missing_record, text, 64);
 
+SIZE(pcm_label_record, 624);
+AT(pcm_label_record, name, 8);
+AT(pcm_label_record, scale, 48);
+AT(pcm_label_record, unit, 80);
+AT(pcm_label_record, label, 112);
+
 SIZE(pcm_sample_record, 40);
 AT(pcm_sample_record, tick, 8);
 AT(pcm_sample_record, start_ns, 16);

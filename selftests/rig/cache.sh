@@ -1,11 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Usage: cache.sh qemu | linux | newest | old-umc | boot KERNEL
+# Usage: cache.sh qemu | linux | newest | perf | old-umc | boot KERNEL
 #
 # Print a directory of the cache, after filling it if need be:
 #   qemu     qemu-system-x86_64, from Debian's source and the files in qemu/
 #   linux    the test headers, checkpatch.pl and the event lists of Linux 6.12
 #   newest   the event lists of Debian's newest Linux, for CPUs that 6.12 lacks
+#   perf     the perf of Linux 6.12, with those lists and no optional library
 #   old-umc  old-uncore.ko: AMD's driver of Linux 6.12, less its reset of UMCs
 #   boot     a kernel of ../kernels/kernel.sh, unpacked to boot quickly
 
@@ -87,6 +88,21 @@ extract_newest() {
 	rm -r work
 }
 
+perf_options=(DEBUG=1 WERROR=0 EXTRA_CFLAGS=-g0 PYTHON=python3
+	NO_{AUXTRACE,BACKTRACE,CAPSTONE,DEMANGLE,JVMTI,SDT,SHELLCHECK,SLANG,ZLIB,LZMA}=1
+	NO_LIB{AUDIT,BABELTRACE,BPF,CAP,CRYPTO,DEBUGINFOD,ELF,LLVM,NUMA,PERL,PFM4}=1
+	NO_LIB{PYTHON,TRACEEVENT,UNWIND,ZSTD}=1 BUILD_BPF_SKEL=0)
+
+build_perf() {
+	mkdir work
+	tar -xf /usr/src/linux-source-6.12.tar.xz -C work --strip-components=1 \
+		linux-source-6.12/{Makefile,scripts,tools,arch/arm64/tools,include/uapi}
+	unset MAKEFLAGS
+	PATH=/usr/bin:/bin nice make -C work/tools/perf -j"$(nproc)" "${perf_options[@]}" perf
+	strip -o perf work/tools/perf/perf
+	rm -r work
+}
+
 # As first released, the driver read a UMC like any other box; Debian has no such
 # kernel any more. Boot with initcall_blacklist=amd_uncore_init to load this one.
 build_old_umc() {
@@ -132,6 +148,9 @@ newest)
 	select_kernel 7.x
 	cached newest "$suite ${cpu_files[*]}" extract_newest
 	;;
+perf)
+	cached perf "${perf_options[*]} $("$0" linux)" build_perf
+	;;
 old-umc)
 	linux=$("$0" linux)
 	kernel=$("$here/kernel.sh" 6.12)
@@ -142,6 +161,6 @@ boot)
 	cached "boot-$2" "$(cksum <"$kernel/vmlinuz")" unpack_kernel
 	;;
 *)
-	die "usage: cache.sh qemu | linux | newest | old-umc | boot KERNEL"
+	die "usage: cache.sh qemu | linux | newest | perf | old-umc | boot KERNEL"
 	;;
 esac

@@ -166,7 +166,55 @@ static const char *take_missing(struct pcm_stream *stream, const void *record)
 	return NULL;
 }
 
-/* Takes a HEADER, INSTANCE, COUNTER or MISSING record. */
+static const struct pcm_label_record *find_label(const struct pcm_stream *stream,
+						 const char *name)
+{
+	for (unsigned int i = 0; i < stream->nr_labels; i++)
+		if (!strcmp(stream->labels[i].name, name))
+			return &stream->labels[i];
+	return NULL;
+}
+
+/* The first label of a name holds. Returns what is wrong with it, or NULL. */
+const char *pcm_stream_add_label(struct pcm_stream *stream, const void *record)
+{
+	struct pcm_label_record label;
+
+	memcpy(&label, record, sizeof(label));
+	label.head = (struct pcm_record){ PCM_RECORD_LABEL, sizeof(label) };
+	clean_text(label.name);
+	clean_text(label.scale);
+	clean_text(label.unit);
+	clean_text(label.label);
+	if (find_label(stream, label.name))
+		return NULL;
+	if (stream->nr_labels == PCM_MAX_EVENTS)
+		return "over 64 labels";
+	stream->labels[stream->nr_labels++] = label;
+	return NULL;
+}
+
+/* Returns NULL for any other metric than a raw event with a label. */
+const struct pcm_label_record *pcm_stream_label(const struct pcm_stream *stream,
+						const struct pcm_metric *event)
+{
+	return pcm_quantity_is_event(event->numerator[0]) ?
+	       find_label(stream, event->name + strlen("event_")) : NULL;
+}
+
+/* For a hybrid's CPU or core, what follows "cpu_" in the name of its PMU; else NULL */
+const char *pcm_core_type(const struct pcm_instance *instance)
+{
+	/* An instance begins with its node. */
+	if (instance->node.kind == PCM_KIND_CORE && instance->node.child)
+		instance = (const struct pcm_instance *)instance->node.child;
+	if (instance->node.kind != PCM_KIND_CPU || strncmp(instance->about.pmu, "cpu_", 4) != 0 ||
+	    !name_valid(instance->about.pmu + 4))
+		return NULL;
+	return instance->about.pmu + 4;
+}
+
+/* Takes a HEADER, INSTANCE, COUNTER, LABEL or MISSING record. */
 enum pcm_step pcm_stream_describe(struct pcm_stream *stream,
 				  const struct pcm_record *record)
 {
@@ -185,6 +233,10 @@ enum pcm_step pcm_stream_describe(struct pcm_stream *stream,
 	case PCM_RECORD_COUNTER:
 		if (size >= sizeof(struct pcm_counter_record))
 			wrong = take_counter(stream, record);
+		break;
+	case PCM_RECORD_LABEL:
+		if (size >= sizeof(struct pcm_label_record))
+			wrong = pcm_stream_add_label(stream, record);
 		break;
 	default:
 		if (size >= sizeof(struct pcm_missing_record))

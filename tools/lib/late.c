@@ -22,7 +22,7 @@ static void join(struct pcm_rows *rows, unsigned int one, unsigned int other)
 void pcm_late_note_metrics(struct pcm_rows *rows)
 {
 	memset(rows->family, 0, sizeof(rows->family));
-	for (unsigned int i = 0; i < rows->nr_metrics; i++) {
+	for (unsigned int i = 0; i < pcm_nr_values(rows); i++) {
 		bool used[PCM_NR_QUANTITIES] = {};
 		unsigned int first = 0;
 

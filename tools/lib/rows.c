@@ -20,9 +20,10 @@ static int add_share(struct pcm_rows *rows, struct pcm_row *row,
 bool pcm_rows_select(const struct pcm_rows *rows,
 		     const struct pcm_instance *instance)
 {
-	if (rows->only)
-		return instance == rows->only;
-	return rows->kinds & BIT(instance->node.kind);
+	for (unsigned int i = 0; i < rows->nr_only; i++)
+		if (instance == rows->only[i])
+			return true;
+	return !rows->only && rows->kinds & BIT(instance->node.kind);
 }
 
 /* CPUs are most of the rows. */
@@ -30,8 +31,8 @@ static int add_shortcuts(const struct pcm_rows *rows, struct pcm_row *row)
 {
 	unsigned int i;
 
-	row->shortcuts = calloc(rows->nr_metrics, sizeof(*row->shortcuts));
-	for (i = 0; row->shortcuts && i < rows->nr_metrics; i++)
+	row->shortcuts = calloc(pcm_nr_values(rows), sizeof(*row->shortcuts));
+	for (i = 0; row->shortcuts && i < pcm_nr_values(rows); i++)
 		pcm_shortcut_find(&row->shortcuts[i], rows->metrics[i],
 				  &row->instance->node);
 	return row->shortcuts ? 0 : -1;
@@ -44,12 +45,17 @@ static int add_instance(struct pcm_rows *rows, struct pcm_instance *instance)
 
 	if (pcm_rows_select(rows, instance)) {
 		row = calloc(1, sizeof(*row) +
-			     rows->nr_metrics * sizeof(*row->values));
+			     pcm_nr_values(rows) * sizeof(*row->values));
 		if (!row)
 			return -1;
 		row->instance = instance;
 		instance->row = row;
 		rows->rows[rows->nr_rows++] = row;
+		if (rows->nr_formulas) {
+			row->results = calloc(rows->nr_formulas, sizeof(*row->results));
+			if (!row->results)
+				return -1;
+		}
 		if (instance->node.kind == PCM_KIND_CPU &&
 		    add_shortcuts(rows, row))
 			return -1;
@@ -75,7 +81,7 @@ static int compare_rows(const void *left, const void *right)
 static void note_metrics(struct pcm_rows *rows)
 {
 	rows->wants_lowest = false;
-	for (unsigned int i = 0; i < rows->nr_metrics; i++)
+	for (unsigned int i = 0; i < pcm_nr_values(rows); i++)
 		if (rows->metrics[i]->flags & PCM_METRIC_LOWEST)
 			rows->wants_lowest = true;
 	pcm_late_note_metrics(rows);
@@ -190,11 +196,10 @@ static void set_ok(const struct pcm_rows *rows, struct pcm_row *row)
 }
 
 /* The steps of a register are too small to matter in a long running total. */
-static bool is_shown_as_total(const struct pcm_rows *rows,
-			      const struct pcm_metric *metric)
+static bool is_shown_as_total(const struct pcm_rows *rows, size_t column)
 {
 	return rows->totals && rows->merge_ns != PCM_MERGE_ALL &&
-	       pcm_metric_is_count(metric);
+	       column < rows->nr_metrics && pcm_metric_is_count(rows->metrics[column]);
 }
 
 /* Out of line, so that the loop over the shortcuts keeps its registers */
@@ -205,7 +210,8 @@ static noinline bool eval_in_full(const struct pcm_rows *rows,
 	struct pcm_metric smooth;
 	bool exists;
 
-	if (metric->flags & PCM_METRIC_STEPPED && is_shown_as_total(rows, metric)) {
+	if (metric->flags & PCM_METRIC_STEPPED &&
+	    is_shown_as_total(rows, value - row->values)) {
 		smooth = *metric;
 		smooth.flags &= ~PCM_METRIC_STEPPED;
 		metric = &smooth;
@@ -218,7 +224,7 @@ static noinline bool eval_in_full(const struct pcm_rows *rows,
 /* Returns false if the instance has none of the metrics. */
 static noinline bool take_row(const struct pcm_rows *rows, struct pcm_row *row)
 {
-	struct pcm_result *value = row->values, *end = value + rows->nr_metrics;
+	struct pcm_result *value = row->values, *end = value + pcm_nr_values(rows);
 	const struct pcm_shortcut *shortcut = row->shortcuts;
 	unsigned int nr_absent = 0;
 
@@ -229,7 +235,7 @@ static noinline bool take_row(const struct pcm_rows *rows, struct pcm_row *row)
 	for (; value < end; value++)
 		if (!shortcut || !pcm_shortcut_eval(shortcut++, value))
 			nr_absent += !eval_in_full(rows, row, value);
-	return nr_absent < rows->nr_metrics;
+	return nr_absent < pcm_nr_values(rows);
 }
 
 static noinline bool take_uneven_row(const struct pcm_rows *rows,
@@ -240,7 +246,7 @@ static noinline bool take_uneven_row(const struct pcm_rows *rows,
 	pcm_late_load(rows, row, last);
 	if (has_own_window(row))
 		set_own_window(row);
-	for (unsigned int i = 0; i < rows->nr_metrics; i++) {
+	for (unsigned int i = 0; i < pcm_nr_values(rows); i++) {
 		struct pcm_result *value = &row->values[i], before = *value;
 
 		exists |= eval_in_full(rows, row, value);
@@ -267,15 +273,23 @@ static void improve(const struct pcm_metric *metric, const struct pcm_row *row,
 }
 
 /* So far, such metrics have been given the latest readings like any other. */
-static noinline void take_lowest(const struct pcm_rows *rows, struct pcm_row *row)
+static void take_lowest(const struct pcm_rows *rows, struct pcm_row *row)
 {
 	const struct pcm_share *share;
 
 	pcm_for_each_share(share, row)
 		pcm_share_load_lowest(share);
-	for (unsigned int i = 0; i < rows->nr_metrics; i++)
+	for (unsigned int i = 0; i < pcm_nr_values(rows); i++)
 		if (rows->metrics[i]->flags & PCM_METRIC_LOWEST)
 			improve(rows->metrics[i], row, &row->values[i]);
+}
+
+static noinline void take_extras(const struct pcm_rows *rows, struct pcm_row *row)
+{
+	if (rows->wants_lowest)
+		take_lowest(rows, row);
+	if (rows->nr_formulas)
+		row->taken = pcm_derive_formulas(rows, row);
 	set_ok(rows, row);
 }
 
@@ -354,12 +368,13 @@ unsigned int pcm_rows_take(struct pcm_rows *rows, bool last)
 		if (!(last ? has_rest(row) : is_due(row, period)))
 			continue;
 		row->period = period;
+		row->caught_up = row->behind;
 		if (row->nr_arrived == row->nr_members && !row->behind)
 			row->taken = take_row(rows, row);
 		else
 			row->taken = take_uneven_row(rows, row, last);
-		if (rows->wants_lowest)
-			take_lowest(rows, row);
+		if (rows->wants_lowest || rows->nr_formulas)
+			take_extras(rows, row);
 		row->nr_arrived = 0;
 		nr_taken += row->taken;
 	}
@@ -383,6 +398,7 @@ void pcm_rows_free(struct pcm_rows *rows)
 		}
 		row->instance->row = NULL;
 		free(row->shortcuts);
+		free(row->results);
 		free(row);
 	}
 	free(rows->rows);

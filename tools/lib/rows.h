@@ -8,6 +8,7 @@
 #ifndef PCM_ROWS_H
 #define PCM_ROWS_H
 
+#include "formula.h"
 #include "shortcut.h"
 #include "stream.h"
 
@@ -16,6 +17,7 @@
  * @instance: that instance
  * @shares: one for each member
  * @shortcuts: for a CPU, one for each metric
+ * @results: one for each formula, whose entry in @values has all but the number
  * @nr_members: their number
  * @nr_arrived: members sampled in the tick @serial
  * @serial: the latest tick in which any member was sampled
@@ -24,6 +26,7 @@
  * @window_ns: their mean length; for a CPU, this and @end_ns are its own
  * @taken: the latest pcm_rows_take() gave it new values
  * @behind: when it was last taken, it left some counts for later
+ * @caught_up: it then showed some that had been left
  * @ok: no value has a status
  * @values: one for each metric; neither known nor with a status if the
  *	instance does not have that metric
@@ -32,6 +35,7 @@ struct pcm_row {
 	struct pcm_instance *instance;
 	struct pcm_share *shares;
 	struct pcm_shortcut *shortcuts;
+	double *results;
 	unsigned int nr_members;
 	unsigned int nr_arrived;
 	u64 serial;
@@ -40,6 +44,7 @@ struct pcm_row {
 	u64 window_ns;
 	bool taken;
 	bool behind;
+	bool caught_up;
 	bool ok;
 	struct pcm_result values[];
 };
@@ -48,12 +53,16 @@ struct pcm_row {
 #define PCM_MERGE_ALL	(~0ULL)
 
 /**
- * struct pcm_rows - the rows of a stream; the caller sets the first seven fields
+ * struct pcm_rows - the rows of a stream; the caller sets the fields up to @totals
  * @stream: past its header
  * @metrics: what to evaluate
- * @nr_metrics: entries in @metrics
+ * @nr_metrics: entries in @metrics that are shown
+ * @nr_hidden: entries after those, which only formulas use
+ * @formulas: those for which the last entries that are shown stand
+ * @nr_formulas: entries in @formulas
  * @kinds: a mask of the kinds of instance to report
- * @only: if not NULL, the one instance to report
+ * @only: if not NULL, the instances to report
+ * @nr_only: entries in @only
  * @merge_ns: if not 0, rows are taken only this often
  * @totals: keep the running totals, for pcm_metric_total()
  * @rows: in the order of output: CPUs first, the total last
@@ -66,8 +75,12 @@ struct pcm_rows {
 	struct pcm_stream *stream;
 	const struct pcm_metric **metrics;
 	unsigned int nr_metrics;
+	unsigned int nr_hidden;
+	struct formula *const *formulas;
+	unsigned int nr_formulas;
 	u32 kinds;
-	const struct pcm_instance *only;
+	const struct pcm_instance *const *only;
+	unsigned int nr_only;
 	u64 merge_ns;
 	bool totals;
 	struct pcm_row **rows;
@@ -89,6 +102,28 @@ static inline struct pcm_row *pcm_row_at(const struct pcm_rows *rows,
 static inline bool pcm_result_exists(const struct pcm_result *result)
 {
 	return result->known || result->status;
+}
+
+static inline unsigned int pcm_nr_values(const struct pcm_rows *rows)
+{
+	return rows->nr_metrics + rows->nr_hidden;
+}
+
+static inline bool pcm_is_formula(const struct pcm_rows *rows, unsigned int column)
+{
+	return column < rows->nr_metrics && column + rows->nr_formulas >= rows->nr_metrics;
+}
+
+static inline const double *pcm_formula_result(const struct pcm_rows *rows,
+					       const struct pcm_row *row,
+					       unsigned int column)
+{
+	return &row->results[column + rows->nr_formulas - rows->nr_metrics];
+}
+
+static inline double pcm_to_double(pcm_u128 value)
+{
+	return (double)value / (double)BIT_ULL(PCM_FRACTION_BITS);
 }
 
 bool pcm_rows_select(const struct pcm_rows *rows,

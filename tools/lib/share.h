@@ -74,6 +74,9 @@ void pcm_share_load(const struct pcm_share *share);
 void pcm_share_load_lowest(const struct pcm_share *share);
 bool pcm_row_set_mean_window(struct pcm_row *row);
 
+/* derive.c */
+bool pcm_derive_formulas(const struct pcm_rows *rows, struct pcm_row *row);
+
 /* late.c */
 void pcm_late_note_metrics(struct pcm_rows *rows);
 unsigned int pcm_late_note_box(struct pcm_rows *rows, const struct pcm_instance *box);

@@ -63,6 +63,8 @@ enum pcm_step {
  * @nr_missing: entries in @missing
  * @events: the metrics of the raw events; unused entries have no name
  * @event_names: those names
+ * @labels: of some of those events; their texts are printable
+ * @nr_labels: entries in @labels
  * @instance: the subject of the latest record
  * @sample: the latest SAMPLE or TOTALS record, until the stream is drained
  * @tick: the latest tick
@@ -88,6 +90,8 @@ struct pcm_stream {
 	unsigned int nr_missing;
 	struct pcm_metric events[PCM_MAX_EVENTS];
 	char event_names[PCM_MAX_EVENTS][PCM_EVENT_METRIC_NAME];
+	struct pcm_label_record labels[PCM_MAX_EVENTS];
+	unsigned int nr_labels;
 	struct pcm_instance *instance;
 	const struct pcm_sample_record *sample;
 	u64 tick;
@@ -114,6 +118,10 @@ int pcm_stream_read_header(struct pcm_stream *stream);
 u64 pcm_stream_skipped(const struct pcm_stream *stream);
 u64 pcm_stream_elapsed_ns(const struct pcm_stream *stream);
 bool pcm_event_name_valid(const char *name);
+const char *pcm_stream_add_label(struct pcm_stream *stream, const void *record);
+const struct pcm_label_record *pcm_stream_label(const struct pcm_stream *stream,
+						const struct pcm_metric *event);
+const char *pcm_core_type(const struct pcm_instance *instance);
 
 /* Between stream.c and describe.c */
 enum pcm_step pcm_stream_corrupt(struct pcm_stream *stream,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Pieces of text that the formats share. They are too hot for printf(). */
+#include <math.h>
 #include <string.h>
 
 #include "print.h"
@@ -32,34 +33,53 @@ char *put_seconds(char *text, u64 ns)
 	return put_decimal(text, ns / 1000, 6);
 }
 
-/* Writes nothing if the value is unknown. */
-char *put_value(char *text, const struct pcm_metric *metric,
-		const struct pcm_result *result)
+/* Whole numbers keep all their digits. Adding 0 turns -0 into 0. */
+static char *put_double(char *text, double number)
 {
+	bool whole = fabs(number) < 1e18 && number == floor(number);
+
+	return text + sprintf(text, whole ? "%.0f" : "%.9g", number + 0.0);
+}
+
+/* Writes nothing if the value is unknown. */
+char *put_value(char *text, const struct pcm_rows *rows, const struct pcm_row *row,
+		unsigned int column)
+{
+	const struct pcm_result *result = &row->values[column];
+
 	*text = '\0';
-	if (result->known)
-		text += pcm_format(text, result->value, metric->decimals);
+	if (!result->known)
+		return text;
+	if (pcm_is_formula(rows, column))
+		return put_double(text, *pcm_formula_result(rows, row, column));
+	return text + pcm_format(text, result->value, rows->metrics[column]->decimals);
+}
+
+/* Words such as "ipc:partial", if there are any; at most COLUMN_STATUS_MAX bytes */
+char *put_column_status(char *text, const struct pcm_metric *metric, u32 status)
+{
+	for (; status; status &= status - 1) {
+		text = stpcpy(text, metric->name);
+		*text++ = ':';
+		text = stpcpy(text, pcm_status_names[__builtin_ctz(status)]);
+		if (status & (status - 1))
+			*text++ = ' ';
+	}
 	return text;
 }
 
-/* "ok", or words such as "ipc:partial"; at most STATUS_MAX bytes */
+/* "ok", or the words of each column; at most STATUS_MAX bytes */
 char *put_status(char *text, const struct pcm_rows *rows,
 		 const struct pcm_row *row)
 {
 	char *start = text;
-	unsigned int i;
-	u32 bits;
 
 	if (row->ok)
 		return stpcpy(text, "ok");
-	for (i = 0; i < rows->nr_metrics; i++) {
-		for (bits = row->values[i].status; bits; bits &= bits - 1) {
-			if (text != start)
-				*text++ = ' ';
-			text = stpcpy(text, rows->metrics[i]->name);
-			*text++ = ':';
-			text = stpcpy(text, pcm_status_names[__builtin_ctz(bits)]);
-		}
+	for (unsigned int i = 0; i < rows->nr_metrics; i++) {
+		if (row->values[i].status && text != start)
+			*text++ = ' ';
+		text = put_column_status(text, rows->metrics[i], row->values[i].status);
 	}
 	return text;
 }

@@ -286,6 +286,8 @@ static bool check_group(unsigned int group)
 		return false;
 	}
 	works = judge(pcm_group_names[group], &rows);
+	if (works && device_rotates())
+		say("", "counters are short, so some of its events take turns and are estimates");
 	trial_free(&rows);
 	return works;
 }

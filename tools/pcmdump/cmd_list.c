@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pcmdump list: the names that --show, -g and -e take. */
-#include <glob.h>
-#include <limits.h>
 #include <search.h>
 #include <string.h>
 
+#include "names.h"
 #include "output.h"
-#include "pcmdump.h"
 #include "summary.h"
+
+#define NAME_WIDTH	44
 
 static void list_metrics(void)
 {
@@ -27,94 +27,94 @@ static void list_groups(void)
 }
 
 struct listing {
-	struct pmus pmus;
+	char **patterns;
+	unsigned int nr_patterns;
 	void *seen;
+	unsigned int count;
 };
 
 static int compare_names(const void *a, const void *b)
 {
-	return strcmp(a, b);
+	return strcasecmp(a, b);
 }
 
-/* Prints @name once, and only if -e would take it. */
-static void list_event(const char *name, void *data)
+static bool is_found(const char *pattern, const char *text)
+{
+	return is_glob(pattern) ? !fnmatch(pattern, text, FNM_CASEFOLD) :
+				  !!strcasestr(text, pattern);
+}
+
+/* Prints @name once, and only if -e would take it. Scripts read the bare list. */
+static void list_event(const char *name, const char *description, void *data)
 {
 	struct listing *listing = data;
 	static struct event_list events;
 	struct pcm_error error;
 
+	for (unsigned int i = 0; i < listing->nr_patterns; i++)
+		if (!is_found(listing->patterns[i], name) &&
+		    !is_found(listing->patterns[i], description))
+			return;
 	if (tfind(name, &listing->seen, compare_names))
 		return;
 	must(tsearch(must(strdup(name)), &listing->seen, compare_names));
 	events.count = 0;
-	if (!parse_events(name, &listing->pmus, &events, &error))
+	if (parse_events(name, local_pmus(), &events, &error))
+		return;
+	listing->count++;
+	if (listing->nr_patterns && *description)
+		printf("%-*s %s\n", NAME_WIDTH, name, description);
+	else
 		puts(name);
 }
 
-static void list_aliases(struct listing *listing, const struct pmu *pmu)
+/* Returns false if there are patterns, and no event has them all. */
+static bool list_events(char **patterns, unsigned int nr_patterns)
 {
-	char text[PATH_MAX];
-	glob_t files = {};
-	size_t i;
+	struct listing listing = { .patterns = patterns, .nr_patterns = nr_patterns };
 
-	snprintf(text, sizeof(text), "%s/%s/events/*", PMU_ROOT, pmu->name);
-	glob(text, 0, NULL, &files);
-	for (i = 0; i < files.gl_pathc; i++) {
-		const char *alias = basename(files.gl_pathv[i]);
-
-		snprintf(text, sizeof(text), "%s/%s/", pmu->family, alias);
-		list_event(pmu->core ? alias : text, listing);
-	}
-	globfree(&files);
+	for (unsigned int i = 0; i < nr_patterns; i++)
+		patterns[i] = trim(patterns[i]);
+	if (!local_pmus()->count)
+		warnx("this machine has no PMU, so no events; see 'pcmdump check'");
+	for_each_event_name(local_pmus(), list_event, &listing);
+	tdestroy(listing.seen, free);
+	return listing.count || !nr_patterns;
 }
 
-static void list_events(void)
+static void list_named(char **words, unsigned int count)
 {
-	struct listing listing = {};
-	const struct pmu *pmu;
+	static const char *const names[] = { "metrics", "groups", "events" };
+	struct pcm_error error;
+	int choice = parse_choice(*words, "list", names, ARRAY_SIZE(names), &error);
 
-	pmus_scan(&listing.pmus, PMU_ROOT);
-	if (!listing.pmus.count)
-		warnx("this machine has no PMU, so no events; see 'pcmdump check'");
-	for_each_pmu(pmu, &listing.pmus)
-		if (pmu->first)
-			list_aliases(&listing, pmu);
-	vendor_list_names(list_event, &listing);
-	tdestroy(listing.seen, free);
-	free(listing.pmus.list);
+	if (choice < 0)
+		errx(EXIT_USAGE, "%s", error.text);
+	if (choice != 2 && count > 1)
+		errx(EXIT_USAGE, "list: unexpected argument '%s'", words[1]);
+	if (choice == 0)
+		list_metrics();
+	else if (choice == 1)
+		list_groups();
+	else if (!list_events(words + 1, count - 1))
+		errx(EXIT_FAILURE, "no event of this machine has that in its name or description");
 }
 
 int cmd_list(struct options *options)
 {
-	static const char *const names[] = { "metrics", "groups", "events" };
-	struct pcm_error error;
-
 	if (options->events.count) {
-		if (options->operand)
+		if (options->nr_words)
 			errx(EXIT_USAGE, "list takes either -e or a kind of name");
 		print_events(&options->events, stdout);
-	} else if (options->operand) {
-		switch (parse_choice(options->operand, "list", names,
-				     ARRAY_SIZE(names), &error)) {
-		case 0:
-			list_metrics();
-			break;
-		case 1:
-			list_groups();
-			break;
-		case 2:
-			list_events();
-			break;
-		default:
-			errx(EXIT_USAGE, "%s", error.text);
-		}
+	} else if (options->nr_words) {
+		list_named(options->words, options->nr_words);
 	} else {
 		puts("# Metrics, for --show: name, unit, group, meaning");
 		list_metrics();
 		puts("\n# Groups and L3 profiles, for -g");
 		list_groups();
 		puts("\n# Events of this machine, for -e");
-		list_events();
+		list_events(NULL, 0);
 	}
 	return output_close(stdout, NULL);
 }

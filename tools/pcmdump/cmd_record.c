@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "device.h"
+#include "names.h"
 #include "print.h"
 #include "unused.h"
 
@@ -17,6 +18,7 @@ struct recorder {
 	const char *path;
 	FILE *file;		/* opened when there is something to write */
 	bool on_terminal;
+	u64 nr_bytes;		/* in it */
 	u64 progress_ns;	/* when the progress line was last drawn */
 	u64 start_cpu_ns;
 };
@@ -37,7 +39,7 @@ static void print_counts(const struct recorder *recorder)
 		recorder->on_terminal ? "\r\033[K" : "", stream->nr_ticks,
 		(double)pcm_stream_elapsed_ns(stream) / 1e9,
 		pcm_stream_skipped(stream),
-		(double)(stream->source.offset + stream->source.used) / 1e6);
+		(double)recorder->nr_bytes / 1e6);
 }
 
 static void print_summary(const struct recorder *recorder)
@@ -56,43 +58,59 @@ static void print_summary(const struct recorder *recorder)
 			100 * (double)own_ns / (double)run_ns);
 }
 
-/* Cuts the file back to whole records, so that it opens without complaint. */
-static _Noreturn void write_failed(struct recorder *recorder, size_t written,
-				   int code)
+static size_t record_size(const void *record)
 {
-	struct pcm_source *source = &recorder->stream->source;
+	return ((const struct pcm_record *)record)->size;
+}
+
+/* Cuts the file back to whole records, so that it opens without complaint. */
+static _Noreturn void write_failed(struct recorder *recorder, const char *records,
+				   size_t written, int code)
+{
 	int fd = fileno(recorder->file);
 	/* When appending, the position is 0 until a write succeeds. */
 	off_t end = lseek(fd, 0, written ? SEEK_CUR : SEEK_END);
 	size_t whole = 0;
 
-	while (whole + pcm_source_at(source, whole)->size <= written)
-		whole += pcm_source_at(source, whole)->size;
+	while (whole + record_size(records + whole) <= written)
+		whole += record_size(records + whole);
 	if (recorder->on_terminal)
 		fputc('\n', stderr);
 	if (end >= 0 && !ftruncate(fd, end - (off_t)(written - whole)))
-		warnx("keeping the %llu bytes that fit", source->offset + whole);
+		warnx("keeping the %llu bytes that fit", recorder->nr_bytes + whole);
 	errno = code;
 	output_failed(recorder->path);
+}
+
+static void write_records(struct recorder *recorder, const char *records, size_t size)
+{
+	size_t written = 0;
+	ssize_t ret;
+
+	while (written < size) {
+		ret = write(fileno(recorder->file), records + written, size - written);
+		if (ret < 0)
+			write_failed(recorder, records, written, errno);
+		written += ret;
+	}
+	recorder->nr_bytes += size;
 }
 
 static void write_batch(struct recorder *recorder)
 {
 	struct pcm_stream *stream = recorder->stream;
-	size_t written = 0;
-	ssize_t ret;
+	const char *records = stream->source.buffer;
+	size_t header = 0;
 
 	if (!recorder->file && stream->source.used) {
 		recorder->file = output_open(recorder->path);
 		output_truncate(recorder->file, recorder->path);
+		header = record_size(records);
+		write_records(recorder, records, header);
+		write_records(recorder, (const char *)stream->labels,
+			      stream->nr_labels * sizeof(*stream->labels));
 	}
-	while (written < stream->source.used) {
-		ret = write(fileno(recorder->file), stream->source.buffer + written,
-			    stream->source.used - written);
-		if (ret < 0)
-			write_failed(recorder, written, errno);
-		written += ret;
-	}
+	write_records(recorder, records + header, stream->source.used - header);
 	if (recorder->on_terminal && stream->nr_ticks &&
 	    stream->end_ns - recorder->progress_ns >= PROGRESS_NS / 2) {
 		recorder->progress_ns = stream->end_ns;
@@ -157,6 +175,9 @@ int cmd_record(struct options *options)
 		errx(EXIT_USAGE, "record needs -o FILE");
 	if (isatty(output_descriptor(options->output)))
 		errx(EXIT_USAGE, "a recording is binary; send it to a file or a pipe");
+
+	collect_names(options);
+	warn_unused_options(options);
 
 	/* No one waits for a file, so wake only as often as progress shows. */
 	if (output_descriptor(options->output) < 0)

@@ -11,13 +11,14 @@
 int cmd_report(struct options *options)
 {
 	struct printer printer = { .options = options };
-	const char *name = options->operand;
+	const char *name = options->words[0];
 	struct pcm_stream *stream;
 	int fd = STDIN_FILENO;
 	enum pcm_step step;
 
 	if (!name)
 		errx(EXIT_USAGE, "report needs a FILE, or - for standard input");
+	warn_unused_options(options);
 	if (!strcmp(name, "-"))
 		name = "standard input";
 	else

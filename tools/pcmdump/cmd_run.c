@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "device.h"
+#include "names.h"
 #include "print.h"
 #include "scope.h"
 #include "unused.h"
@@ -145,6 +146,8 @@ int cmd_run(struct options *options)
 
 	if (!*options->command)
 		errx(EXIT_USAGE, "a command must follow --");
+	collect_names(options);
+	warn_unused_options(options);
 	interval_ns = rehearse(options);
 	/* Standard output is the command's own. */
 	if (options->output)

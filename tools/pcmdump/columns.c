@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Chooses the metrics to show, and says why others are missing. They are
- * chosen once, so the columns stay whatever happens to the machine.
+ * Chooses the metrics to show. They are chosen once, so the columns stay whatever
+ * happens to the machine.
  */
 #include <string.h>
 
+#include "names.h"
 #include "print.h"
 
 static bool exists_on_a_row(const struct pcm_rows *rows,
@@ -20,119 +21,110 @@ static bool exists_on_a_row(const struct pcm_rows *rows,
 	return false;
 }
 
-static bool group_exists(const struct pcm_stream *stream, unsigned int group)
+static bool is_chosen(const struct pcm_rows *rows, const struct pcm_metric *metric)
 {
-	const struct pcm_metric *metric;
-
-	pcm_for_each_metric(metric)
-		if (metric->group == group &&
-		    pcm_metric_exists(metric, &stream->instances[0]->node))
+	for (unsigned int i = 0; i < rows->nr_metrics; i++)
+		if (rows->metrics[i] == metric)
 			return true;
 	return false;
 }
 
-/* No model has everything; that is news only if it is all of a wanted group. */
-static bool worth_telling(const struct pcm_stream *stream,
-			  const struct pcm_missing_record *missing, u64 groups)
+static bool is_merged(const struct pcm_rows *rows)
 {
-	if (missing->group >= PCM_NR_GROUPS)
-		return false;
-	if (missing->reason != PCM_REASON_NOT_ON_MODEL)
-		return !groups || groups & BIT_ULL(missing->group);
-	return groups & BIT_ULL(missing->group) &&
-	       !group_exists(stream, missing->group);
+	return rows->merge_ns > rows->stream->header.interval_ns;
 }
 
-/* One line for each reason. @groups are those asked for by name, if any. */
-void explain_missing(const struct pcm_stream *stream, u64 groups)
+static void choose_if_on_a_row(struct pcm_rows *rows, const struct pcm_metric *metric)
 {
-	bool told[PCM_MAX_MISSING] = {};
-	unsigned int i, j, more;
-
-	for (i = 0; i < stream->nr_missing; i++) {
-		const struct pcm_missing_record *first = &stream->missing[i];
-
-		if (told[i] || !worth_telling(stream, first, groups))
-			continue;
-		for (more = 0, j = i + 1; j < stream->nr_missing; j++) {
-			if (strcmp(stream->missing[j].text, first->text) != 0)
-				continue;
-			told[j] = true;
-			more++;
-		}
-		if (more)
-			warnx("no %s and %u more: %s", first->metric, more,
-			      first->text);
-		else
-			warnx("no %s: %s", first->metric, first->text);
-	}
+	if (!is_chosen(rows, metric) && exists_on_a_row(rows, metric))
+		rows->metrics[rows->nr_metrics++] = metric;
 }
 
-static const char *why_absent(const struct pcm_stream *stream,
-			      const struct pcm_metric *metric)
+/* A glob takes only what some row has. */
+static void choose_matching(struct printer *printer, const char *pattern)
 {
-	unsigned int i;
+	const struct options *options = printer->options;
+	struct pcm_rows *rows = &printer->rows;
+	const struct pcm_metric *metric;
+	bool found = false;
 
-	for (i = 0; i < stream->nr_missing; i++)
-		if (!strcmp(stream->missing[i].metric, metric->name))
-			return stream->missing[i].text;
-	if (pcm_metric_exists(metric, &stream->instances[0]->node))
-		return "only other instances have it, such as the total";
-	return "it was not collected";
+	pcm_for_each_tool_metric(metric)
+		if (!fnmatch(pattern, metric->name, 0) &&
+		    (is_merged(rows) || !(metric->flags & PCM_METRIC_LOWEST)))
+			choose_if_on_a_row(rows, metric);
+	for (metric = rows->stream->events; metric < rows->stream->events + PCM_MAX_EVENTS;
+	     metric++)
+		if (metric->name && !fnmatch(pattern, metric->name, 0))
+			choose_if_on_a_row(rows, metric);
+
+	for (unsigned int i = 0; i < rows->nr_metrics; i++)
+		found |= !fnmatch(pattern, rows->metrics[i]->name, 0);
+	for (unsigned int i = 0; i < options->nr_formulas; i++)
+		found |= !fnmatch(pattern, options->formulas[i]->name, 0);
+	if (!found && !printer->quiet)
+		warnx("no metric that matches '%s' is on a row; see 'pcmdump list metrics'",
+		      pattern);
 }
 
-static const struct pcm_metric *find_event(const struct pcm_stream *stream,
-					   const char *name)
+static void warn_if_absent(const struct printer *printer, const struct pcm_metric *metric)
 {
-	struct suggestions near = { .typed = name };
-	struct pcm_error error;
-	unsigned int i;
-
-	for (i = 0; i < PCM_MAX_EVENTS; i++) {
-		if (!stream->events[i].name)
-			continue;
-		if (!strcmp(stream->events[i].name, name))
-			return &stream->events[i];
-		suggest(&near, stream->events[i].name);
-	}
-	fail_unknown(&near, "metric", "raw events are collected with -e",
-		     &error);
-	errx(EXIT_USAGE, "%s", error.text);
+	if (!printer->quiet && !exists_on_a_row(&printer->rows, metric))
+		warnx("no %s: %s", metric->name, why_absent(printer->rows.stream, metric));
 }
 
 /* A metric that was named keeps its column even if it stays empty. */
-static bool choose_named(struct printer *printer)
+static void choose_named(struct printer *printer)
 {
-	const struct metric_names *shown = &printer->options->shown;
+	const struct options *options = printer->options;
 	struct pcm_rows *rows = &printer->rows;
-	bool any = false;
-	unsigned int i;
+	const struct pcm_metric *metric;
+	struct pcm_error error;
 
-	for (i = 0; i < shown->count; i++) {
-		const struct pcm_metric *metric = find_metric(shown->names[i]) ?:
-			find_event(rows->stream, shown->names[i]);
+	for (unsigned int i = 0; i < options->shown.count; i++) {
+		const char *name = options->shown.names[i];
 
-		rows->metrics[rows->nr_metrics++] = metric;
-		if (exists_on_a_row(rows, metric))
-			any = true;
-		else if (!printer->quiet)
-			warnx("no %s: %s", metric->name,
-			      why_absent(rows->stream, metric));
+		if (is_glob(name)) {
+			choose_matching(printer, name);
+			continue;
+		}
+		if (find_formula(options, name, options->nr_formulas) >= 0)
+			continue;
+		metric = find_on_stream(rows->stream, name, false, &error);
+		if (!metric)
+			errx(EXIT_USAGE, "--show: %s", error.text);
+		if (!is_chosen(rows, metric))
+			rows->metrics[rows->nr_metrics++] = metric;
+		warn_if_absent(printer, metric);
 	}
-	return any;
 }
 
-static bool choose_defaults(struct printer *printer)
+/* The groups that are shown without --show. What only formulas need is not. */
+u64 default_groups(const struct options *options, const struct pcm_stream *stream)
+{
+	return stream->header.groups & (options->groups ?: options->nr_formulas ? 0 : ~0ULL);
+}
+
+static bool is_default_event(const struct options *options, const struct pcm_metric *event)
+{
+	if (!options->nr_formulas || (options->groups && !options->events.count))
+		return true;
+	for (unsigned int i = 0; i < options->nr_asked_events; i++)
+		if (!strcmp(event->name + strlen("event_"), options->events.events[i].name))
+			return true;
+	return false;
+}
+
+static void choose_defaults(struct printer *printer)
 {
 	const struct options *options = printer->options;
 	bool terse = options->format->terse && !options->command;
 	struct pcm_rows *rows = &printer->rows;
 	const struct pcm_stream *stream = rows->stream;
-	u64 groups = stream->header.groups & (options->groups ?: ~0ULL);
+	u64 groups = default_groups(options, stream);
 	const struct pcm_metric *metric;
-	unsigned int i;
+	unsigned int i, before;
 
-	if (!printer->quiet)
+	if (!printer->quiet && (options->groups || !options->nr_formulas))
 		explain_missing(stream, options->groups);
 	for (i = 0; i < PCM_NR_GROUPS; i++)
 		if (options->groups & ~groups & BIT_ULL(i))
@@ -141,26 +133,143 @@ static bool choose_defaults(struct printer *printer)
 
 	pcm_for_each_metric(metric)
 		if (groups & BIT_ULL(metric->group) &&
-		    !(terse && metric->flags & PCM_METRIC_HAS_RATE) &&
-		    exists_on_a_row(rows, metric))
-			rows->metrics[rows->nr_metrics++] = metric;
-	for (i = 0; i < PCM_MAX_EVENTS; i++)
-		if (stream->events[i].name &&
-		    exists_on_a_row(rows, &stream->events[i]))
-			rows->metrics[rows->nr_metrics++] = &stream->events[i];
-	pcm_for_each_summary_metric(metric) {
-		if (rows->merge_ns > stream->header.interval_ns &&
-		    groups & BIT_ULL(metric->group) && exists_on_a_row(rows, metric)) {
-			rows->metrics[rows->nr_metrics++] = metric;
-			printer->nr_appended++;
-		}
-	}
+		    !(terse && metric->flags & PCM_METRIC_HAS_RATE))
+			choose_if_on_a_row(rows, metric);
+	for (metric = stream->events; metric < stream->events + PCM_MAX_EVENTS; metric++)
+		if (metric->name && is_default_event(options, metric))
+			choose_if_on_a_row(rows, metric);
+	before = rows->nr_metrics;
+	pcm_for_each_summary_metric(metric)
+		if (is_merged(rows) && groups & BIT_ULL(metric->group))
+			choose_if_on_a_row(rows, metric);
+	printer->nr_appended = rows->nr_metrics - before;
 
-	if (!rows->nr_metrics)
+	if (!rows->nr_metrics && !options->nr_formulas)
 		warnx("nothing to show; %s", options->kinds ?
 		      "no instance that --per selects has a metric" :
 		      "see 'pcmdump check'");
-	return rows->nr_metrics;
+}
+
+/* Never a column that is shown, since a format may change what that holds */
+static unsigned int hidden_column(struct printer *printer, const struct pcm_metric *metric)
+{
+	struct pcm_rows *rows = &printer->rows;
+	unsigned int column;
+
+	for (column = rows->nr_metrics; column < pcm_nr_values(rows); column++)
+		if (rows->metrics[column] == metric)
+			return column;
+	rows->metrics[column] = metric;
+	rows->nr_hidden++;
+	warn_if_absent(printer, metric);
+	return column;
+}
+
+static void bind_operands(struct printer *printer, unsigned int index)
+{
+	struct pcm_rows *rows = &printer->rows;
+	struct formula *formula = rows->formulas[index];
+	const struct pcm_metric *metric;
+	struct operand *operand;
+	struct pcm_error error;
+
+	for_each_operand(operand, formula) {
+		int earlier = find_formula(printer->options, operand->text, index);
+
+		if (operand->source != OPERAND_COLUMN)
+			continue;
+		if (earlier >= 0 && !operand->is_event) {
+			operand->column = rows->nr_metrics - rows->nr_formulas + earlier;
+			continue;
+		}
+		metric = find_on_stream(rows->stream, operand->text, operand->is_event, &error);
+		if (!metric)
+			refuse_operand(formula, operand, &error);
+		operand->column = hidden_column(printer, metric);
+	}
+}
+
+static void choose_formulas(struct printer *printer)
+{
+	const struct options *options = printer->options;
+	struct pcm_rows *rows = &printer->rows;
+	unsigned int i;
+
+	rows->formulas = options->formulas;
+	rows->nr_formulas = options->nr_formulas;
+	printer->nr_appended += rows->nr_formulas;
+	for (i = 0; i < rows->nr_formulas; i++)
+		rows->metrics[rows->nr_metrics++] = &rows->formulas[i]->metric;
+	for (i = 0; i < rows->nr_formulas; i++)
+		bind_operands(printer, i);
+}
+
+/* Sets the entries of @has, which is by column. A formula needs all its operands. */
+static void find_columns_of(const struct pcm_rows *rows,
+			    const struct pcm_instance *instance, bool *has)
+{
+	unsigned int first = rows->nr_metrics - rows->nr_formulas, i;
+	const struct operand *operand;
+
+	for (i = 0; i < pcm_nr_values(rows); i++)
+		has[i] = pcm_is_formula(rows, i) ||
+			 pcm_metric_exists(rows->metrics[i], &instance->node);
+	for (i = 0; i < rows->nr_formulas; i++)
+		for_each_operand(operand, rows->formulas[i])
+			if (operand->source == OPERAND_COLUMN && !has[operand->column])
+				has[first + i] = false;
+}
+
+bool column_exists_on(const struct pcm_rows *rows, unsigned int column,
+		      const struct pcm_instance *instance)
+{
+	bool has[MAX_SHOWN + MAX_NAMED] = {};
+
+	find_columns_of(rows, instance, has);
+	return has[column];
+}
+
+static bool formula_is_on_a_row(const struct pcm_rows *rows, unsigned int column)
+{
+	for (unsigned int i = 0; i < rows->stream->nr_instances; i++)
+		if (pcm_rows_select(rows, rows->stream->instances[i]) &&
+		    column_exists_on(rows, column, rows->stream->instances[i]))
+			return true;
+	return false;
+}
+
+static bool has_anything(const struct printer *printer)
+{
+	const struct pcm_rows *rows = &printer->rows;
+	bool any = false;
+
+	for (unsigned int i = 0; i < rows->nr_metrics; i++) {
+		if (!pcm_is_formula(rows, i))
+			any = any || exists_on_a_row(rows, rows->metrics[i]);
+		else if (formula_is_on_a_row(rows, i))
+			any = true;
+		else if (!printer->quiet)
+			warnx("no %s: no row has all of its operands", rows->metrics[i]->name);
+	}
+	return any;
+}
+
+/* If the machine has one socket, its row would only repeat the total. */
+static bool total_is_one_socket(const struct pcm_stream *stream)
+{
+	const struct pcm_node *total = &stream->instances[0]->node;
+
+	return total->child && !total->child->sibling &&
+	       !(total->incomplete & BIT(PCM_KIND_SOCKET));
+}
+
+static u32 default_kinds(const struct options *options, const struct pcm_stream *stream)
+{
+	if (options->format->kinds)
+		return options->format->kinds;
+	if (options->command || (options->format == &format_table && total_is_one_socket(stream)))
+		return BIT(PCM_KIND_TOTAL);
+	return BIT(PCM_KIND_TOTAL) | BIT(PCM_KIND_SOCKET);
 }
 
 /* Returns -1, having said why, if there is nothing to show. */
@@ -168,14 +277,16 @@ int choose_metrics(struct printer *printer)
 {
 	const struct options *options = printer->options;
 	struct pcm_rows *rows = &printer->rows;
-	u32 kinds = BIT(PCM_KIND_TOTAL);
 
-	if (!options->command)
-		kinds |= BIT(PCM_KIND_SOCKET);
-	rows->kinds = options->kinds ?: options->format->kinds ?: kinds;
+	rows->kinds = options->kinds ?: default_kinds(options, rows->stream);
 	rows->metrics = printer->metrics;
 	rows->totals = options->format->snapshot;
+	for (unsigned int i = 0; i < rows->stream->nr_instances; i++)
+		printer->hybrid |= !!pcm_core_type(rows->stream->instances[i]);
 	if (options->shown.count)
-		return choose_named(printer) ? 0 : -1;
-	return choose_defaults(printer) ? 0 : -1;
+		choose_named(printer);
+	else
+		choose_defaults(printer);
+	choose_formulas(printer);
+	return has_anything(printer) ? 0 : -1;
 }

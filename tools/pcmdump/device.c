@@ -9,10 +9,13 @@
 
 #include "device.h"
 #include "module.h"
+#include "names.h"
 
 /* Signal handlers use these. */
 static _Atomic int device = -1;
 static _Atomic bool stopped;
+
+static bool rotates;
 
 static void give_back(void)
 {
@@ -52,27 +55,30 @@ void device_close(void)
 	device = -1;
 }
 
-/* --show collects what it needs. An event without -e is the module's own. */
-static u64 needed_groups(const struct options *options)
-{
-	u64 groups = options->groups;
-	unsigned int i;
-
-	for (i = 0; i < options->shown.count; i++) {
-		const struct pcm_metric *metric;
-
-		metric = find_metric(options->shown.names[i]);
-		if (metric)
-			groups |= BIT_ULL(metric->group);
-		else if (!options->events.count)
-			return options->groups;
-	}
-	return groups;
-}
-
 static int start(struct pcm_config *config)
 {
 	return ioctl(device, PCM_IOC_START, config) ? errno : 0;
+}
+
+/* A module older than this program refuses the flag; the first reason then holds. */
+static int start_rotating(struct pcm_config *config)
+{
+	struct pcm_config refused = *config;
+	int code;
+
+	config->flags = PCM_CONFIG_ROTATE;
+	code = start(config);
+	rotates = !code;
+	if (code != EINVAL || !strstr(config->error, "unknown flags"))
+		return code;
+	*config = refused;
+	return EBUSY;
+}
+
+/* Whether the latest start had to let events take turns */
+bool device_rotates(void)
+{
+	return rotates;
 }
 
 /**
@@ -100,6 +106,7 @@ int device_start(const struct options *options, u64 wanted_interval_ns,
 		config.cpus = (uintptr_t)options->cpus.bits;
 	if (config.nr_events)
 		config.events = (uintptr_t)options->events.events;
+	rotates = false;
 	code = start(&config);
 	if (code == EPERM && config.interval_ns != options->interval_ns) {
 		config.interval_ns = 0;
@@ -107,6 +114,8 @@ int device_start(const struct options *options, u64 wanted_interval_ns,
 	}
 	if (code == EBUSY)
 		code = loan_start_alone(start, &config);
+	if (code == EBUSY && !options->exact)
+		code = start_rotating(&config);
 	if (code)
 		pcm_set_error(error, "%.*s", (int)sizeof(config.error),
 			      *config.error ? config.error : strerror(code));
@@ -145,6 +154,7 @@ void device_stop_on(int signal_number)
 struct pcm_stream *device_sample(const struct options *options,
 				 u64 wanted_interval_ns)
 {
+	struct pcm_stream *stream;
 	struct pcm_error error;
 	int ret;
 
@@ -166,7 +176,10 @@ struct pcm_stream *device_sample(const struct options *options,
 		     error.text);
 	if (stopped)
 		device_stop();
-	return must(pcm_stream_new(device));
+	stream = must(pcm_stream_new(device));
+	for (unsigned int i = 0; i < options->events.count; i++)
+		pcm_stream_add_label(stream, &options->events.labels[i]);
+	return stream;
 }
 
 /* After PCM_STEP_END: returns the exit status. */

@@ -11,6 +11,7 @@
 int device_open(struct pcm_error *error);
 int device_start(const struct options *options, u64 wanted_interval_ns,
 		 struct pcm_error *error);
+bool device_rotates(void);
 void device_stop(void);
 void device_close(void);
 

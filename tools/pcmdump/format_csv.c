@@ -16,7 +16,7 @@ static void csv_begin(struct printer *printer)
 		fputs(",monotonic_ns,realtime_ns", printer->file);
 	for (; i < printer->rows.nr_metrics; i++)
 		fprintf(printer->file, ",%s", printer->metrics[i]->name);
-	fputc('\n', printer->file);
+	fputs(printer->hybrid ? ",core_type\n" : "\n", printer->file);
 }
 
 /* Everything after the time */
@@ -45,9 +45,13 @@ static char *put_row(char *text, const struct printer *printer,
 		*text++ = ',';
 		text = put_number(text, row->end_ns + to_realtime);
 	}
-	for (end += printer->nr_appended; value < end; value++, metric++) {
+	for (end += printer->nr_appended; value < end; value++) {
 		*text++ = ',';
-		text = put_value(text, *metric, value);
+		text = put_value(text, rows, row, value - row->values);
+	}
+	if (printer->hybrid) {
+		*text++ = ',';
+		text = stpcpy(text, pcm_core_type(row->instance) ?: "");
 	}
 	*text++ = '\n';
 	return text;

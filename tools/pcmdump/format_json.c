@@ -32,7 +32,7 @@ static void print_row(struct printer *printer, const struct pcm_row *row)
 	put_status(text, rows, row);
 	add_string(object, "status", text);
 	for (i = 0; i < rows->nr_metrics; i++) {
-		put_value(text, rows->metrics[i], &row->values[i]);
+		put_value(text, rows, row, i);
 		add_decimal(object, rows->metrics[i]->name, text);
 	}
 	if (printer->options->timestamps) {
@@ -42,6 +42,8 @@ static void print_row(struct printer *printer, const struct pcm_row *row)
 	}
 	if (printer->options->command)
 		add_run(object, printer, row);
+	if (printer->hybrid)
+		add_string(object, "core_type", pcm_core_type(row->instance));
 	write_object(object, printer->file);
 	fputc('\n', printer->file);
 }

@@ -38,9 +38,9 @@ static void print_label(FILE *file, const char *before, const char *text)
 }
 
 /* Leaves the braces open. "instance" is Prometheus's label for the host. */
-static void print_series(FILE *file, const char *name, const struct pcm_row *row)
+static void print_series(FILE *file, const char *name,
+			 const struct pcm_instance *instance)
 {
-	const struct pcm_instance *instance = row->instance;
 	const struct pcm_instance_record *about = &instance->about;
 	const char *kind = pcm_kinds[about->kind].name;
 
@@ -81,10 +81,13 @@ static void print_metric(struct printer *printer, unsigned int index)
 	const struct pcm_metric *metric = printer->metrics[index];
 	char name[2 * METRIC_NAME_MAX], value[PCM_NUMBER_MAX];
 	bool is_count = pcm_metric_is_count(metric);
+	bool is_formula = pcm_is_formula(&printer->rows, index);
 	const struct unit *unit = units;
 	struct pcm_row *row;
 
-	if (is_count)
+	if (is_formula)
+		stpcpy(stpcpy(name, "formula_"), metric->name);
+	else if (is_count)
 		put_renamed(name, metric->name, "", "_total");
 	else
 		while (!put_renamed(name, metric->name, unit->suffix,
@@ -96,14 +99,16 @@ static void print_metric(struct printer *printer, unsigned int index)
 	pcm_for_each_row(row, &printer->rows) {
 		if (!row->values[index].known)
 			continue;
-		if (is_count)
+		if (is_formula)
+			put_value(value, &printer->rows, row, index);
+		else if (is_count)
 			pcm_format(value,
 				   pcm_metric_total(metric, &row->instance->node),
 				   metric->decimals);
 		else
 			put_gauge(value, metric, row->values[index].value,
 				  unit->exponent);
-		print_series(printer->file, name, row);
+		print_series(printer->file, name, row->instance);
 		fprintf(printer->file, "} %s\n", value);
 	}
 }
@@ -117,7 +122,7 @@ static void print_status(struct printer *printer, const struct pcm_row *row)
 	for (i = 0; i < printer->rows.nr_metrics; i++) {
 		exists |= pcm_result_exists(&row->values[i]);
 		for (bits = row->values[i].status; bits; bits &= bits - 1) {
-			print_series(printer->file, "status", row);
+			print_series(printer->file, "status", row->instance);
 			fprintf(printer->file,
 				",metric=\"%s\",status=\"%s\"} 1\n",
 				printer->metrics[i]->name,
@@ -125,7 +130,7 @@ static void print_status(struct printer *printer, const struct pcm_row *row)
 		}
 	}
 	if (exists && row->ok) {
-		print_series(printer->file, "status", row);
+		print_series(printer->file, "status", row->instance);
 		fputs(",status=\"ok\"} 1\n", printer->file);
 	}
 }
@@ -186,6 +191,19 @@ static void print_machine(FILE *file, const struct pcm_stream *stream)
 	}
 }
 
+static void print_core_types(FILE *file, const struct pcm_stream *stream)
+{
+	print_family(file, "cpu_info", "gauge", "The type of each CPU's core");
+	for (unsigned int i = 0; i < stream->nr_instances; i++) {
+		const struct pcm_instance *cpu = stream->instances[i];
+
+		if (cpu->node.kind != PCM_KIND_CPU || !pcm_core_type(cpu))
+			continue;
+		print_series(file, "cpu_info", cpu);
+		fprintf(file, ",core_type=\"%s\"} 1\n", pcm_core_type(cpu));
+	}
+}
+
 static void prometheus_print(struct printer *printer)
 {
 	struct pcm_row *row;
@@ -199,6 +217,8 @@ static void prometheus_print(struct printer *printer)
 		print_status(printer, row);
 	print_health(printer->file, printer);
 	print_machine(printer->file, printer->rows.stream);
+	if (printer->hybrid)
+		print_core_types(printer->file, printer->rows.stream);
 }
 
 const struct format format_prometheus = {

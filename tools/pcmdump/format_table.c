@@ -8,6 +8,7 @@
  * have their window beside them.
  */
 #include <libsmartcols.h>
+#include <math.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -19,16 +20,29 @@
 #define TIME_WIDTH	10
 #define RATE_DECIMALS	3
 #define HEADING_EVERY	24	/* lines */
+#define HEADING_MAX	(sizeof(struct pcm_label_record) + sizeof(" (/s)"))
+#define TYPE_WIDTH	9
 
 struct table {
-	char headings[MAX_SHOWN][METRIC_NAME_MAX];
+	char headings[MAX_SHOWN][HEADING_MAX];
+	double scales[MAX_SHOWN];		/* of raw events that have one, else 0 */
 	struct pcm_metric rates[MAX_SHOWN];	/* that stand in for counts */
 	bool shows_window;
+	bool shows_type;
 	unsigned int name_width;
 	unsigned int nr_lines;	/* since the last heading */
 	u32 marks;		/* statuses marked since the last legend */
 	u32 explained;
 };
+
+static void put_label(char *text, const struct pcm_label_record *label, bool per_second)
+{
+	text = stpcpy(text, label->label);
+	if (*label->unit || (per_second && strchr(label->label, '/')))
+		sprintf(text, " (%s%s)", label->unit, per_second ? "/s" : "");
+	else if (per_second)
+		stpcpy(text, "/s");
+}
 
 static void put_heading(char *text, const struct pcm_metric *metric)
 {
@@ -70,10 +84,23 @@ static char *put_scaled(char *text, const struct pcm_metric *metric,
 	return *prefix == ' ' ? text : stpncpy(text, prefix, 1);
 }
 
-static void put_cell(char *text, struct table *table,
-		     const struct pcm_metric *metric,
+/* As put_scaled(), for a number that may be negative, tiny or huge */
+static char *put_real(char *text, double number)
+{
+	static const struct pcm_metric plain = { .unit = "", .decimals = RATE_DECIMALS };
+	double size = fabs(number);
+
+	if (size && !(size >= 0.01 && size < 1e24))
+		return text + sprintf(text, "%.1e", number);
+	if (number < 0)
+		*text++ = '-';
+	return put_scaled(text, &plain, (pcm_u128)ldexp(size, PCM_FRACTION_BITS));
+}
+
+static void put_cell(char *text, struct table *table, const struct pcm_rows *rows,
 		     const struct pcm_row *row, unsigned int column)
 {
+	const struct pcm_metric *metric = rows->metrics[column];
 	const struct pcm_result *result = &row->values[column];
 	pcm_u128 value = result->value;
 
@@ -90,7 +117,13 @@ static void put_cell(char *text, struct table *table,
 	/* The evaluator has a formula for the rate of a sum, but not of this. */
 	if (metric == &table->rates[column] && metric->formula == PCM_MAXIMUM)
 		value = pcm_per_second(value, row->window_ns);
-	*put_scaled(text, metric, value) = '\0';
+	if (pcm_is_formula(rows, column))
+		text = put_real(text, *pcm_formula_result(rows, row, column));
+	else if (table->scales[column])
+		text = put_real(text, pcm_to_double(value) * table->scales[column]);
+	else
+		text = put_scaled(text, metric, value);
+	*text = '\0';
 }
 
 static unsigned int column_width(const struct table *table, unsigned int i)
@@ -107,6 +140,8 @@ static unsigned int block_end(const struct printer *printer, unsigned int first,
 
 	if (table->shows_window)
 		width += 1 + TIME_WIDTH;
+	if (table->shows_type)
+		width += 1 + TYPE_WIDTH;
 	for (i = first; i < printer->rows.nr_metrics; i++) {
 		if (i > first &&
 		    printer->metrics[i]->group != printer->metrics[i - 1]->group)
@@ -138,7 +173,7 @@ static void set_cell(struct libscols_line *line, size_t column, const char *text
 static void add_column(struct libscols_table *block, const char *heading,
 		       unsigned int width, int flags)
 {
-	char text[LINE_WIDTH];
+	char text[HEADING_MAX];
 
 	snprintf(text, sizeof(text), flags & SCOLS_FL_RIGHT ? "%*s" : "%-*s",
 		 (int)width, heading);
@@ -157,6 +192,8 @@ static struct libscols_table *new_block(struct printer *printer,
 	if (time)
 		add_column(block, "time_s", TIME_WIDTH, SCOLS_FL_RIGHT);
 	add_column(block, "instance", table->name_width, 0);
+	if (table->shows_type)
+		add_column(block, "core_type", TYPE_WIDTH, 0);
 	if (table->shows_window)
 		add_column(block, "window_s", TIME_WIDTH, SCOLS_FL_RIGHT);
 	for (; first < end; first++)
@@ -185,12 +222,14 @@ static void print_block(struct printer *printer, unsigned int first,
 		if (time)
 			set_cell(line, column++, time);
 		set_cell(line, column++, row->instance->about.name);
+		if (table->shows_type)
+			set_cell(line, column++, pcm_core_type(row->instance) ?: "-");
 		if (table->shows_window) {
 			put_seconds(text, row->window_ns);
 			set_cell(line, column++, text);
 		}
 		for (i = first; i < end; i++) {
-			put_cell(text, table, printer->metrics[i], row, i);
+			put_cell(text, table, &printer->rows, row, i);
 			set_cell(line, column++, text);
 		}
 	}
@@ -249,6 +288,17 @@ static void show_per_second(struct printer *printer, struct table *table,
 	stpcpy(strchr(table->headings[column], '\0'), "/s");
 }
 
+/* A recording may hold any text as a scale. */
+static void use_label(struct table *table, unsigned int column,
+		      const struct pcm_label_record *label, bool per_second)
+{
+	double scale = strtod(label->scale, NULL);
+
+	put_label(table->headings[column], label, per_second);
+	if (scale > 1e-100 && scale < 1e100)
+		table->scales[column] = scale;
+}
+
 static void table_begin(struct printer *printer)
 {
 	struct table *table = must(calloc(1, sizeof(*table)));
@@ -256,15 +306,20 @@ static void table_begin(struct printer *printer)
 
 	for (i = 0; i < printer->rows.nr_metrics; i++) {
 		const struct pcm_metric *metric = printer->metrics[i];
+		const struct pcm_label_record *label;
+		bool varies = !printer->options->command && pcm_metric_is_count(metric);
 
 		put_heading(table->headings[i], metric);
-		if (printer->options->command || !pcm_metric_is_count(metric))
-			continue;
-		if (metric->flags & PCM_METRIC_HAS_RATE)
+		if (varies && metric->flags & PCM_METRIC_HAS_RATE)
 			table->shows_window = true;
-		else
+		else if (varies)
 			show_per_second(printer, table, i);
+		label = pcm_stream_label(printer->rows.stream, metric);
+		if (label)
+			use_label(table, i, label, varies);
 	}
+	table->shows_type = printer->hybrid &&
+			    printer->rows.kinds & (BIT(PCM_KIND_CPU) | BIT(PCM_KIND_CORE));
 	table->name_width = strlen("instance");
 	printer->state = table;
 }

@@ -58,7 +58,7 @@ static void write_counters(struct printer *printer, const struct pcm_row *row,
 		if (!row->values[i].known)
 			continue;
 		event = new_event(row, "C", printer->metrics[i]->name, ns);
-		put_value(text, printer->metrics[i], &row->values[i]);
+		put_value(text, &printer->rows, row, i);
 		add_decimal(add_args(event), "value", text);
 		write_event(printer, event);
 	}

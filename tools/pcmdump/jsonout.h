@@ -16,10 +16,11 @@ static inline void add_member(struct json_object *object, const char *key,
 		must(NULL);
 }
 
+/* A @text of NULL is null. */
 static inline void add_string(struct json_object *object, const char *key,
 			      const char *text)
 {
-	add_member(object, key, must(json_object_new_string(text)));
+	add_member(object, key, text ? must(json_object_new_string(text)) : NULL);
 }
 
 static inline void add_integer(struct json_object *object, const char *key,

@@ -6,17 +6,18 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "names.h"
 #include "print.h"
 #include "unused.h"
 
 static const char help[] =
 "Usage: pcmdump [OPTION]...                 a table each interval\n"
 "       pcmdump [OPTION]... -- COMMAND...   one summary of a command's run\n"
-"       pcmdump watch INSTANCE/METRIC       lines of name,count,seconds,value\n"
+"       pcmdump watch INSTANCE/METRIC...    lines of name,count,seconds,value\n"
 "       pcmdump record -o FILE              save the binary stream\n"
 "       pcmdump report FILE                 print a recording, on any machine\n"
 "       pcmdump check                       what works here, and why not\n"
-"       pcmdump list [metrics|groups|events]\n"
+"       pcmdump list [metrics|groups|events [PATTERN]]\n"
 "\n"
 "Show the performance, power and bandwidth counters of the pcm kernel module.\n"
 "\n"
@@ -25,10 +26,12 @@ static const char help[] =
 "  -n, --count COUNT       stop after this many samples\n"
 "  -g, --groups GROUP,...  core, socket, link, cache, topdown or l3:PROFILE\n"
 "  -e, --event EVENT,...   raw events, spelled as for perf\n"
+"  -m, --metric NAME=EXPR  a formula over metrics, events and window_s\n"
+"      --exact             refuse events that do not fit, instead of rotating\n"
 "  -C, --cpus LIST         sample only these CPUs, as in 0-3,8 or all:1/2\n"
 "      --per KIND,...      cpu, core, socket, total, channel, link, slice, die,\n"
 "                          pmu or all\n"
-"      --show METRIC,...   only these metrics\n"
+"      --show METRIC,...   only these metrics; * and ? match several\n"
 "      --format FORMAT     table, csv, json, prometheus or trace\n"
 "      --timestamps        add monotonic_ns and realtime_ns to csv and json\n"
 "  -o, --output FILE       write here; - is standard output\n"
@@ -44,6 +47,7 @@ static const char help[] =
 "  pcmdump record -i 250us -d 30s -o f.pcm\n"
 "  pcmdump report f.pcm -i 10ms --format csv\n"
 "  pcmdump -e cpu/event=0xc0,name=user/u,r412e --per cpu\n"
+"  pcmdump -m 'miss=100*{LLC-load-misses}/{LLC-loads}'\n"
 "\n"
 "The exit status is 0, 1 for a failure, or 2 for bad usage. See pcmdump(1).\n";
 
@@ -53,6 +57,8 @@ static const struct option long_options[] = {
 	{ "count",	required_argument,	NULL, 'n' },
 	{ "groups",	required_argument,	NULL, 'g' },
 	{ "event",	required_argument,	NULL, 'e' },
+	{ "metric",	required_argument,	NULL, 'm' },
+	{ "exact",	no_argument,		NULL, 'X' },
 	{ "cpus",	required_argument,	NULL, 'C' },
 	{ "per",	required_argument,	NULL, 'P' },
 	{ "show",	required_argument,	NULL, 'S' },
@@ -71,17 +77,17 @@ static const struct command {
 	const char *name;
 	int (*run)(struct options *options);
 	const char *takes;	/* the letters of long_options[] */
-	bool has_operand;
+	unsigned int max_words;
 } commands[] = {
-	{ "watch",	cmd_watch,	"idneCo",	true },
-	{ "record",	cmd_record,	"idngeCo" },
-	{ "report",	cmd_report,	"idngPSFTo",	true },
+	{ "watch",	cmd_watch,	"idnemXCo",	MAX_WORDS },
+	{ "record",	cmd_record,	"idngemXCo" },
+	{ "report",	cmd_report,	"idngmPSFTo",	1 },
 	{ "check",	cmd_check,	"" },
-	{ "list",	cmd_list,	"e",		true },
+	{ "list",	cmd_list,	"e",		MAX_WORDS },
 };
 
-static const struct command live = { "pcmdump", cmd_live, "idngeCPSFTo" };
-static const struct command run = { "a command's summary", cmd_run, "igeCPSFTo" };
+static const struct command live = { "pcmdump", cmd_live, "idngemXCPSFTo" };
+static const struct command run = { "a command's summary", cmd_run, "igemXCPSFTo" };
 
 static int parse_format(char *text, struct options *options,
 			struct pcm_error *error)
@@ -105,8 +111,6 @@ static int parse_format(char *text, struct options *options,
 static int parse_option(int letter, char *text, struct options *options,
 			struct pcm_error *error)
 {
-	static struct pmus pmus;
-
 	switch (letter) {
 	case 'i':
 		return parse_time(text, &options->interval_ns, error);
@@ -117,9 +121,12 @@ static int parse_option(int letter, char *text, struct options *options,
 	case 'g':
 		return parse_groups(text, &options->groups, error);
 	case 'e':
-		if (!pmus.root)
-			pmus_scan(&pmus, PMU_ROOT);
-		return parse_events(text, &pmus, &options->events, error);
+		return parse_events(text, local_pmus(), &options->events, error);
+	case 'm':
+		return add_formula(text, options, error);
+	case 'X':
+		options->exact = true;
+		return 0;
 	case 'C':
 		return parse_cpus(text, &options->cpus, error);
 	case 'P':
@@ -146,7 +153,7 @@ static const char *option_name(int letter)
 	return option->name;
 }
 
-/* The first word names the command, and the second is its operand. */
+/* The first word names the command, and the others are its own. */
 static const struct command *take_word(const struct command *command,
 				       char *word, struct options *options)
 {
@@ -155,10 +162,10 @@ static const struct command *take_word(const struct command *command,
 	int i;
 
 	if (command != &live) {
-		if (!command->has_operand || options->operand)
+		if (options->nr_words == command->max_words)
 			errx(EXIT_USAGE, "%s: unexpected argument '%s'",
 			     command->name, word);
-		options->operand = word;
+		options->words[options->nr_words++] = word;
 		return command;
 	}
 	for (i = 0; i < (int)ARRAY_SIZE(commands); i++)
@@ -179,7 +186,7 @@ static const struct command *parse_arguments(int argc, char **argv,
 	struct pcm_error error;
 	int letter;
 
-	while ((letter = getopt_long(argc, argv, "-i:d:n:g:e:C:o:hV",
+	while ((letter = getopt_long(argc, argv, "-i:d:n:g:e:m:C:o:hV",
 				     long_options, NULL)) != -1) {
 		last_value = optarg;
 		if (letter == '?')
@@ -213,7 +220,8 @@ static const struct command *parse_arguments(int argc, char **argv,
 	if (letter)
 		errx(EXIT_USAGE, "--%s does not apply to %s",
 		     option_name(letter), command->name);
-	warn_unused_options(options);
+	if (strchr(command->takes, 'F') && !strchr(given, 'F'))
+		hint_format(options->output);
 	return command;
 }
 

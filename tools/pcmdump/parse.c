@@ -1,46 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Numbers, times and lists. */
-#include <ctype.h>
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "parse.h"
 #include "summary.h"
-#include "stream.h"
 
 #define DIGITS		"0123456789"
 #define MAX_TIME_NS	(366ULL * 24 * 3600 * PCM_NS_PER_SEC)
-
-/* Trims @text and puts it in lower case. */
-char *tidy(char *text)
-{
-	char *end;
-
-	text += strspn(text, SPACES);
-	for (end = text; *end; end++)
-		*end = (char)tolower((unsigned char)*end);
-	while (end > text && strchr(SPACES, end[-1]))
-		*--end = '\0';
-	return text;
-}
-
-/* Decimal, or hexadecimal after "0x"; a leading zero is not octal. */
-int parse_number(char *text, u64 *number, struct pcm_error *error)
-{
-	char *end;
-
-	text = tidy(text);
-	errno = 0;
-	*number = strtoull(text, &end, strncmp(text, "0x", 2) ? 10 : 16);
-	if (!isdigit((unsigned char)*text) || *end)
-		return pcm_fail(error, "'%.64s' is not a whole number", text);
-	if (errno)
-		return pcm_fail(error, "%.64s is too large", text);
-	return 0;
-}
 
 int parse_count(char *text, u64 *count, struct pcm_error *error)
 {
@@ -177,39 +145,31 @@ const struct pcm_metric *find_metric(const char *name)
 	return NULL;
 }
 
-/* Which raw events there are is known only once the stream has begun. */
-static int check_metric(const char *name, struct pcm_error *error)
+/* Returns its index, or -1. What it stands for is looked up later. */
+int add_name(struct metric_names *metrics, const char *name, struct pcm_error *error)
 {
-	struct suggestions near = { .typed = name };
-	const struct pcm_metric *metric;
+	unsigned int i;
 
-	if (find_metric(name) ||
-	    (!strncmp(name, "event_", 6) && pcm_event_name_valid(name + 6)))
-		return 0;
-	pcm_for_each_tool_metric(metric)
-		suggest(&near, metric->name);
-	return fail_unknown(&near, "metric", "see 'pcmdump list metrics'",
-			    error);
+	if (strlen(name) >= SHOWN_NAME_MAX)
+		return pcm_fail(error, "a name of over %u characters", SHOWN_NAME_MAX - 1);
+	for (i = 0; i < metrics->count; i++)
+		if (!strcmp(metrics->names[i], name))
+			return (int)i;
+	if (i == MAX_NAMED)
+		return pcm_fail(error, "over %u metrics", MAX_NAMED);
+	memcpy(metrics->names[metrics->count++], name, strlen(name) + 1);
+	return (int)i;
 }
 
 int parse_metrics(char *text, struct metric_names *metrics,
 		  struct pcm_error *error)
 {
-	unsigned int i;
 	char *name;
 
 	if (check_list(text, error))
 		return -1;
-	while ((name = next_word(&text))) {
-		if (check_metric(tidy(name), error))
+	while ((name = next_word(&text)))
+		if (add_name(metrics, tidy(name), error) < 0)
 			return -1;
-		for (i = 0; i < metrics->count; i++)
-			if (!strcmp(metrics->names[i], name))
-				break;
-		if (i == MAX_SHOWN)
-			return pcm_fail(error, "over %u metrics", MAX_SHOWN);
-		snprintf(metrics->names[i], METRIC_NAME_MAX, "%s", name);
-		metrics->count = MAX(metrics->count, i + 1);
-	}
 	return 0;
 }

@@ -6,18 +6,20 @@
 #ifndef PCMDUMP_PARSE_H
 #define PCMDUMP_PARSE_H
 
-#include "error.h"
-#include "metrics.h"
+#include "formula.h"
+#include "words.h"
 
-#define SPACES		" \t\r\n"
 #define SEPARATORS	"," SPACES
 
-#define MAX_SHOWN	(PCM_MAX_METRICS + PCM_MAX_EVENTS)
+#define MAX_NAMED	(PCM_MAX_METRICS + PCM_MAX_EVENTS)
+#define MAX_SHOWN	(MAX_NAMED + MAX_FORMULAS)
 #define METRIC_NAME_MAX	48
+/* What is typed may also be a glob, or an event's spelling. */
+#define SHOWN_NAME_MAX	128
 
 struct metric_names {
 	unsigned int count;
-	char names[MAX_SHOWN][METRIC_NAME_MAX];
+	char names[MAX_NAMED][SHOWN_NAME_MAX];
 };
 
 struct cpu_list {
@@ -26,8 +28,6 @@ struct cpu_list {
 };
 
 /* These rewrite @text. */
-char *tidy(char *text);
-int parse_number(char *text, u64 *number, struct pcm_error *error);
 int parse_count(char *text, u64 *count, struct pcm_error *error);
 int parse_time(char *text, u64 *ns, struct pcm_error *error);
 
@@ -40,18 +40,7 @@ int parse_metrics(char *text, struct metric_names *metrics,
 
 int parse_choice(char *text, const char *what, const char *const *choices,
 		 unsigned int nr_choices, struct pcm_error *error);
+int add_name(struct metric_names *metrics, const char *name, struct pcm_error *error);
 const struct pcm_metric *find_metric(const char *name);
-
-/* suggest.c: the known names that are nearest to an unknown one */
-struct suggestions {
-	const char *typed;
-	unsigned int count;
-	unsigned int distances[3];
-	const char *names[3];
-};
-
-void suggest(struct suggestions *near, const char *name);
-int fail_unknown(const struct suggestions *near, const char *what,
-		 const char *remedy, struct pcm_error *error);
 
 #endif /* PCMDUMP_PARSE_H */

@@ -6,10 +6,12 @@
 #include <err.h>
 #include <stdlib.h>
 
-#include "event.h"
+#include "events/event.h"
+#include "formula.h"
 #include "parse.h"
 
 #define EXIT_USAGE	2
+#define MAX_WORDS	256	/* after a command's name */
 
 /* Whatever was not given is 0 or NULL. */
 struct options {
@@ -20,12 +22,18 @@ struct options {
 	u32 kinds;
 	u32 batch_us;
 	bool timestamps;
+	bool exact;
 	struct cpu_list cpus;
 	struct event_list events;
+	unsigned int nr_asked_events;	/* the rest are only formulas' operands */
 	struct metric_names shown;
+	struct formula *formulas[MAX_FORMULAS];
+	unsigned int nr_formulas;
+	struct metric_names operands_of_formulas;
 	const struct format *format;
 	const char *output;
-	char *operand;
+	char *words[MAX_WORDS];
+	unsigned int nr_words;
 	char **command;
 };
 

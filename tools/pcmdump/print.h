@@ -16,8 +16,9 @@
  * struct printer - one run of output
  * @options: the command line
  * @rows: the stream and its rows
- * @metrics: those of @rows
+ * @metrics: those of @rows, with the hidden ones
  * @nr_appended: the last of those, whose columns follow even the timestamps
+ * @hybrid: the stream has CPUs that say which type of core they are
  * @live: the stream is the device's, and this is not a summary
  * @quiet: what is missing has been said already
  * @exit_status: of the measured command
@@ -28,8 +29,9 @@
 struct printer {
 	const struct options *options;
 	struct pcm_rows rows;
-	const struct pcm_metric *metrics[MAX_SHOWN];
+	const struct pcm_metric *metrics[MAX_SHOWN + MAX_NAMED];
 	unsigned int nr_appended;
+	bool hybrid;
 	bool live;
 	bool quiet;
 	int exit_status;
@@ -63,7 +65,13 @@ extern const struct format format_csv, format_json, format_prometheus,
 
 /* columns.c */
 int choose_metrics(struct printer *printer);
+u64 default_groups(const struct options *options, const struct pcm_stream *stream);
+bool column_exists_on(const struct pcm_rows *rows, unsigned int column,
+		      const struct pcm_instance *instance);
+
+/* missing.c */
 void explain_missing(const struct pcm_stream *stream, u64 groups);
+const char *why_absent(const struct pcm_stream *stream, const struct pcm_metric *metric);
 
 /* print.c */
 void read_header(struct pcm_stream *stream, const char *name);
@@ -73,15 +81,16 @@ void print_end(struct printer *printer, bool take_rest);
 int print_live(struct printer *printer);
 
 /* "ok" and "pending" are never one of several words for a metric. */
-#define MAX_WORDS	(PCM_NR_STATUSES - 2)
-#define STATUS_MAX	((size_t)MAX_SHOWN * MAX_WORDS * (METRIC_NAME_MAX + 12))
+#define COLUMN_STATUS_MAX	((size_t)(PCM_NR_STATUSES - 2) * (METRIC_NAME_MAX + 12))
+#define STATUS_MAX		(MAX_SHOWN * COLUMN_STATUS_MAX)
 
 /* cells.c: these write at @text, add a NUL, and return the end. */
 char *put_number(char *text, u64 number);
 char *put_decimal(char *text, u64 number, unsigned int decimals);
 char *put_seconds(char *text, u64 ns);
-char *put_value(char *text, const struct pcm_metric *metric,
-		const struct pcm_result *result);
+char *put_value(char *text, const struct pcm_rows *rows, const struct pcm_row *row,
+		unsigned int column);
+char *put_column_status(char *text, const struct pcm_metric *metric, u32 status);
 char *put_status(char *text, const struct pcm_rows *rows,
 		 const struct pcm_row *row);
 char *put_renamed(char *text, const char *name, const char *suffix,

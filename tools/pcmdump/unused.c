@@ -2,20 +2,11 @@
 /* Warns of what was asked for and will not be in the output. */
 #include <string.h>
 
+#include "names.h"
 #include "print.h"
 #include "unused.h"
 
 #define ALL_KINDS	(BIT(PCM_NR_KINDS) - 1)
-
-static bool is_named(const struct options *options, const char *name)
-{
-	unsigned int i;
-
-	for (i = 0; i < options->shown.count; i++)
-		if (!strcmp(options->shown.names[i], name))
-			return true;
-	return false;
-}
 
 /* On a hybrid, one event is in the list for each type of core. */
 static bool repeats_a_name(const struct event_list *list, unsigned int index)
@@ -29,7 +20,7 @@ static bool repeats_a_name(const struct event_list *list, unsigned int index)
 }
 
 /* Of -g and -e, beside --show or the metric of watch */
-void warn_unnamed(const struct options *options)
+static void warn_unnamed(const struct options *options)
 {
 	u64 groups = options->groups;
 	const struct pcm_metric *metric;
@@ -83,6 +74,29 @@ void warn_unused_options(const struct options *options)
 		warn_unnamed(options);
 	if (options->cpus.size)
 		warn_if_all_offline(&options->cpus);
+	for (unsigned int i = 0; i < options->events.count; i++)
+		if (options->events.for_sampling[i] && !repeats_a_name(&options->events, i))
+			warnx("%s is meant for sampling, and may count nothing",
+			      options->events.labels[i].label);
+}
+
+/* For -o without --format */
+void hint_format(const char *path)
+{
+	static const char *const hints[][2] = {
+		{ "*.csv", "add --format csv" },
+		{ "*.@(trace|trace.json)", "add --format trace" },
+		{ "*.@(json|jsonl|ndjson)", "add --format json" },
+		{ "*.prom", "add --format prometheus" },
+		{ "*.pcm", "'pcmdump record' makes a recording" },
+	};
+
+	for (size_t i = 0; path && i < ARRAY_SIZE(hints); i++) {
+		if (fnmatch(hints[i][0], path, FNM_EXTMATCH | FNM_CASEFOLD))
+			continue;
+		warnx("the output is a table, whatever the file's name; %s", hints[i][1]);
+		return;
+	}
 }
 
 static u32 kinds_with(const struct pcm_stream *stream,
@@ -115,13 +129,12 @@ static u32 kinds_with_group(const struct pcm_stream *stream, unsigned int group)
 static u32 useful_kinds(const struct options *options,
 			const struct pcm_stream *stream)
 {
-	u64 groups = stream->header.groups & (options->groups ?: ~0ULL);
+	u64 groups = options->shown.count ? 0 : default_groups(options, stream);
 	const struct pcm_metric *metric;
 	u32 kinds = 0;
 
 	pcm_for_each_metric(metric)
-		if (options->shown.count ? is_named(options, metric->name) :
-					   groups & BIT_ULL(metric->group))
+		if (is_named(options, metric->name) || groups & BIT_ULL(metric->group))
 			kinds |= kinds_with(stream, metric);
 	for (metric = stream->events; metric < stream->events + PCM_MAX_EVENTS;
 	     metric++)

@@ -8,7 +8,7 @@
 
 bool offers_metrics(const struct options *options,
 		    const struct pcm_stream *stream);
-void warn_unnamed(const struct options *options);
+void hint_format(const char *path);
 void warn_unused_options(const struct options *options);
 void warn_unused_on_rows(const struct options *options,
 			 const struct pcm_stream *stream);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The vendors' names for this machine's events, from libpfm4. */
+/* The names that libpfm4 has for this machine's events, where perf has none. */
 #include <perfmon/pfmlib_perf_event.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "event.h"
+#include "events/parser.h"
 
 static bool get_pmu(pfm_pmu_t id, pfm_pmu_info_t *pmu)
 {
@@ -20,7 +20,7 @@ static bool get_event(int index, pfm_event_info_t *event)
 	return pfm_get_event_info(index, PFM_OS_NONE, event) == PFM_SUCCESS;
 }
 
-int vendor_encode(const char *name, struct vendor_event *event,
+int libpfm_encode(const char *name, struct libpfm_event *event,
 		  struct pcm_error *error)
 {
 	struct perf_event_attr attr = {};
@@ -39,7 +39,7 @@ int vendor_encode(const char *name, struct vendor_event *event,
 		return pcm_fail(error,
 				"no such hardware event here; see 'pcmdump list events'");
 
-	*event = (struct vendor_event){
+	*event = (struct libpfm_event){
 		.config = { attr.config, attr.config1 },
 		.pmu_type = attr.type,
 		.architectural = info.pmu == PFM_PMU_INTEL_X86_ARCH,
@@ -51,13 +51,12 @@ int vendor_encode(const char *name, struct vendor_event *event,
 	return 0;
 }
 
-static void list_masks(const pfm_event_info_t *event,
-		       void (*call)(const char *name, void *data), void *data)
+static void list_masks(const pfm_event_info_t *event, event_visitor *visit, void *data)
 {
 	char name[EVENT_TEXT_MAX];
 	int i;
 
-	call(event->name, data);
+	visit(event->name, event->desc ?: "", data);
 	for (i = 0; i < event->nattrs; i++) {
 		pfm_event_attr_info_t mask = { .size = sizeof(mask) };
 
@@ -65,12 +64,12 @@ static void list_masks(const pfm_event_info_t *event,
 		    mask.type != PFM_ATTR_UMASK)
 			continue;
 		snprintf(name, sizeof(name), "%s.%s", event->name, mask.name);
-		call(name, data);
+		visit(name, mask.desc ?: "", data);
 	}
 }
 
 /* Each event, bare and with each unit mask. Some repeat; some are not valid. */
-void vendor_list_names(void (*call)(const char *name, void *data), void *data)
+void libpfm_list_names(event_visitor *visit, void *data)
 {
 	pfm_event_info_t event;
 	pfm_pmu_info_t pmu;
@@ -84,6 +83,6 @@ void vendor_list_names(void (*call)(const char *name, void *data), void *data)
 			continue;
 		for (i = pmu.first_event; i >= 0; i = pfm_get_event_next(i))
 			if (get_event(i, &event))
-				list_masks(&event, call, data);
+				list_masks(&event, visit, data);
 	}
 }

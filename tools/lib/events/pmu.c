@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pmu.h"
+#include "events/pmu.h"
 
 static bool is_core(const char *name)
 {
@@ -32,7 +32,7 @@ static void add_pmu(struct pmus *pmus, const char *name)
 	if (!fnmatch("*_+([0-9])", name, FNM_EXTMATCH))
 		*strrchr(pmu->family, '_') = '\0';
 	pmu->core = is_core(name);
-	if (pmu_read(pmus, pmu, ".", "type", text))
+	if (pmu_read(pmus, pmu, ".", "type", "", text))
 		pmu->type = strtoul(text, NULL, 10);
 	for (other = pmus->list; strcmp(other->family, pmu->family) != 0;)
 		other++;
@@ -55,9 +55,16 @@ void pmus_scan(struct pmus *pmus, const char *root)
 	free(entries);
 }
 
+/* By its own name or its family's; "cpu" stands for any type of core. */
+bool pmu_is_called(const struct pmu *pmu, const char *name)
+{
+	return !strcmp(pmu->name, name) || !strcmp(pmu->family, name) ||
+	       (pmu->core && !strcmp(name, "cpu"));
+}
+
 /* Reads the first line of a file. @file may be anything that a user typed. */
-bool pmu_read(const struct pmus *pmus, const struct pmu *pmu,
-	      const char *directory, const char *file, char text[PMU_TEXT_MAX])
+bool pmu_read(const struct pmus *pmus, const struct pmu *pmu, const char *directory,
+	      const char *file, const char *suffix, char text[PMU_TEXT_MAX])
 {
 	char path[PATH_MAX];
 	FILE *stream;
@@ -66,8 +73,8 @@ bool pmu_read(const struct pmus *pmus, const struct pmu *pmu,
 	/* This also keeps out EVENT.scale and EVENT.unit. */
 	if (strpbrk(file, "./"))
 		return false;
-	snprintf(path, sizeof(path), "%s/%s/%s/%.*s", pmus->root, pmu->name,
-		 directory, NAME_MAX, file);
+	snprintf(path, sizeof(path), "%s/%s/%s/%.*s%s", pmus->root, pmu->name,
+		 directory, NAME_MAX, file, suffix);
 	stream = fopen(path, "re");
 	if (!stream)
 		return false;

@@ -1,11 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0
-/* "Did you mean ...?" */
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-#include "parse.h"
+#include "words.h"
 
 #define LONGEST	64
+
+char *trim(char *text)
+{
+	char *end;
+
+	text += strspn(text, SPACES);
+	for (end = strchr(text, '\0'); end > text && strchr(SPACES, end[-1]);)
+		*--end = '\0';
+	return text;
+}
+
+/* Trims @text and puts it in lower case. */
+char *tidy(char *text)
+{
+	for (char *letter = text; *letter; letter++)
+		*letter = (char)tolower((unsigned char)*letter);
+	return trim(text);
+}
+
+/* Decimal, or hexadecimal after "0x"; a leading zero is not octal. */
+int parse_number(char *text, u64 *number, struct pcm_error *error)
+{
+	char *end;
+
+	text = tidy(text);
+	errno = 0;
+	*number = strtoull(text, &end, strncmp(text, "0x", 2) ? 10 : 16);
+	if (!isdigit((unsigned char)*text) || *end)
+		return pcm_fail(error, "'%.64s' is not a whole number", text);
+	if (errno)
+		return pcm_fail(error, "%.64s is too large", text);
+	return 0;
+}
 
 static unsigned int edit_distance(const char *a, const char *b)
 {

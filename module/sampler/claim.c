@@ -122,7 +122,7 @@ static int claim_event(struct pcm_plan *plan, struct pcm_counter_set *set,
 		return 0;
 	if (err == -EBUSY && pcm_borrow_counters(plan, set))
 		err = pcm_counter_arm(request->counter);
-	if (err == -EBUSY && plan->settings->rotate && request->need == PCM_REQUIRED)
+	if (err == -EBUSY && plan->settings->rotate && !pcm_must_be_pinned(request))
 		err = pcm_take_turns(set, request);
 	if (!err || err == -ENOMEM)
 		return err;
@@ -182,17 +182,17 @@ static int claim_request(struct pcm_plan *plan, struct pcm_counter_set *set,
 	return 0;
 }
 
-/* The default groups go first, so that it is never their events that take turns. */
+/* Events that cannot take turns go first, and so get the lowest counters. */
 static int claim_requests(struct pcm_plan *plan, struct pcm_counter_set *set)
 {
 	struct pcm_request *request, *misfit;
 	int err = 0;
 
 	pcm_for_each_request(request, plan)
-		if (request->need & PCM_WANTED)
+		if (pcm_must_be_pinned(request))
 			err = err ?: claim_request(plan, set, request);
 	pcm_for_each_request(request, plan)
-		if (!(request->need & PCM_WANTED))
+		if (!pcm_must_be_pinned(request))
 			err = err ?: claim_request(plan, set, request);
 
 	err = err ?: pcm_keep_room_for_turns(plan, set, &misfit);

@@ -134,6 +134,7 @@ int pcm_claim_branch(struct pcm_plan *plan, struct pcm_instance *instance);
 
 /* room.c */
 bool pcm_borrow_counters(const struct pcm_plan *plan, struct pcm_counter_set *set);
+bool pcm_must_be_pinned(const struct pcm_request *request);
 int pcm_take_turns(struct pcm_counter_set *set, struct pcm_request *request);
 int pcm_keep_room_for_turns(struct pcm_plan *plan, struct pcm_counter_set *set,
 			    struct pcm_request **misfit);

@@ -63,6 +63,15 @@ bool pcm_borrow_counters(const struct pcm_plan *plan, struct pcm_counter_set *se
 	return any;
 }
 
+/*
+ * The default groups stay exact. An event whose counters the driver does not know
+ * would get some of its turns on one that cannot count it.
+ */
+bool pcm_must_be_pinned(const struct pcm_request *request)
+{
+	return request->need & PCM_WANTED || (request->term && request->term->nr_slots);
+}
+
 /* Gives up the pinned counter of @request. The errors are pcm_counter_arm()'s. */
 int pcm_take_turns(struct pcm_counter_set *set, struct pcm_request *request)
 {
@@ -84,7 +93,7 @@ static int check_turns(struct pcm_counter_set *set)
 	return err;
 }
 
-/* Whether neither a default group nor another sampler relies on its being exact */
+/* Whether neither a request nor another sampler relies on its being pinned */
 static bool can_be_unpinned(const struct pcm_plan *plan,
 			    const struct pcm_counter *counter)
 {
@@ -94,7 +103,7 @@ static bool can_be_unpinned(const struct pcm_plan *plan,
 	if (!counter || !counter->event || counter->spec.rotated)
 		return false;
 	pcm_for_each_request(request, plan)
-		if (request->counter == counter && request->need & PCM_WANTED)
+		if (request->counter == counter && pcm_must_be_pinned(request))
 			return false;
 	pcm_for_each_subscription(sub, counter->set)
 		if (holds(sub, counter) && !is_replaced(plan, sub))

@@ -33,7 +33,12 @@ struct listing {
 	unsigned int count;
 };
 
-static int compare_names(const void *a, const void *b)
+static int compare_exactly(const void *a, const void *b)
+{
+	return strcmp(a, b);
+}
+
+static int compare_caseless(const void *a, const void *b)
 {
 	return strcasecmp(a, b);
 }
@@ -44,10 +49,14 @@ static bool is_found(const char *pattern, const char *text)
 				  !!strcasestr(text, pattern);
 }
 
-/* Prints @name once, and only if -e would take it. Scripts read the bare list. */
+/*
+ * Prints @name once, and only if -e would take it. Scripts search the bare list,
+ * so that has a name both in perf's letter case and in libpfm4's.
+ */
 static void list_event(const char *name, const char *description, void *data)
 {
 	struct listing *listing = data;
+	comparison_fn_t compare = listing->nr_patterns ? compare_caseless : compare_exactly;
 	static struct event_list events;
 	struct pcm_error error;
 
@@ -55,9 +64,9 @@ static void list_event(const char *name, const char *description, void *data)
 		if (!is_found(listing->patterns[i], name) &&
 		    !is_found(listing->patterns[i], description))
 			return;
-	if (tfind(name, &listing->seen, compare_names))
+	if (tfind(name, &listing->seen, compare))
 		return;
-	must(tsearch(must(strdup(name)), &listing->seen, compare_names));
+	must(tsearch(must(strdup(name)), &listing->seen, compare));
 	events.count = 0;
 	if (parse_events(name, local_pmus(), &events, &error))
 		return;

@@ -11,13 +11,7 @@
 static const char usage[] =
 	"Usage: accuracy GROUP,... [OPTION]...\n"
 	"Expects every metric of the groups on every instance of the model.\n"
-	"  -x PATTERNS     but not these\n"
-	"  -a PATTERNS     and these too, on another kind of instance\n"
-	"  -e PATTERNS     these say that they are estimated; -E: do not\n"
-	"  -p PATTERNS     these say that they are partial\n"
-	"  -s PATTERNS     these are true only in sum over a second\n"
-	"  -u PATTERNS     these have no truth to be compared with\n"
-	"  -t N:PATTERNS   these are true within N %, not 1 %\n"
+	EXPECT_USAGE
 	"  -i MS           an interval to test at, in place of 1000, 10 and 1\n"
 	"  -w N            windows to compare at each, below a second (10)\n"
 	"PATTERNS is [INSTANCE/]METRIC,... with the shell's wildcards.\n";
@@ -74,31 +68,8 @@ TEST(pcmdump_is_true)
 static void take_option(int option)
 {
 	static unsigned int nr_intervals;
-	double percent;
-	char *rest;
 
 	switch (option) {
-	case 'x':
-	case 'a':
-		expect_flag(all, optarg, CELL_EXPECTED, option == 'a');
-		break;
-	case 'e':
-	case 'E':
-		expect_flag(all, optarg, CELL_ESTIMATED, option == 'e');
-		break;
-	case 'p':
-		expect_flag(all, optarg, CELL_PARTIAL, true);
-		break;
-	case 's':
-		expect_flag(all, optarg, CELL_COARSE, true);
-		break;
-	case 'u':
-		expect_flag(all, optarg, CELL_UNJUDGED, true);
-		break;
-	case 't':
-		percent = strtod(optarg, &rest);
-		expect_within(all, rest + (*rest == ':'), percent);
-		break;
 	case 'i':
 		if (nr_intervals == MAX_INTERVALS || atoi(optarg) < 1)
 			errx(2, "too many intervals, or one below 1 ms");
@@ -111,7 +82,8 @@ static void take_option(int option)
 		short_windows = atoi(optarg);
 		break;
 	default:
-		errx(2, "\n%s", usage);
+		if (!expect_option(all, option, optarg))
+			errx(2, "\n%s", usage);
 	}
 }
 
@@ -124,7 +96,7 @@ int main(int argc, char **argv)
 	setlinebuf(stdout);
 	groups = argv[1];
 	all = expect_groups(groups);
-	while ((option = getopt(argc - 1, argv + 1, "x:a:e:E:p:s:u:t:i:w:")) > 0)
+	while ((option = getopt(argc - 1, argv + 1, EXPECT_OPTIONS "i:w:")) > 0)
 		take_option(option);
 	if (optind != argc - 1)
 		errx(2, "\n%s", usage);

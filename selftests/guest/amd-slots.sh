@@ -96,13 +96,20 @@ test_every_slot_is_usable() {
 
 test_one_more_is_refused_whole() {
 	start 0 enable=0
-	refused 1 "does not fit on PMU cpu" dump -e "$(events $((slots + 1)))"
+	refused 1 "does not fit on PMU cpu" dump --exact -e "$(events $((slots + 1)))"
 	lacks $counters pmu=
+}
+
+test_only_the_last_events_take_turns() {
+	start 0 enable=0
+	exits 0 pcmdump --format csv --per cpu -n 1 -e "$(events $((slots + 1)))"
+	is "$(grep ,cpu1, out | cut -d, -f4)" \
+		"$(events $((slots + 1)) | tr , '\n' | tail -n 2 | sed 's/.*/event_&:estimated/' | xargs)"
 }
 
 test_the_watchdog_costs_a_slot_and_is_named() {
 	start 1 enable=0
-	refused 1 "NMI watchdog" dump -e "$(events "$slots")"
+	refused 1 "NMI watchdog" dump --exact -e "$(events "$slots")"
 	exits 0 dump -e "$(events $((slots - 1)))"
 }
 

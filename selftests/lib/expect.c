@@ -207,6 +207,39 @@ void expect_within(struct expectation *all, const char *patterns,
 	change(all, patterns, 0, 0, percent);
 }
 
+bool expect_option(struct expectation *all, int option, const char *argument)
+{
+	double percent;
+	char *rest;
+
+	switch (option) {
+	case 'x':
+	case 'a':
+		expect_flag(all, argument, CELL_EXPECTED, option == 'a');
+		break;
+	case 'e':
+	case 'E':
+		expect_flag(all, argument, CELL_ESTIMATED, option == 'e');
+		break;
+	case 'p':
+		expect_flag(all, argument, CELL_PARTIAL, true);
+		break;
+	case 's':
+		expect_flag(all, argument, CELL_COARSE, true);
+		break;
+	case 'u':
+		expect_flag(all, argument, CELL_UNJUDGED, true);
+		break;
+	case 't':
+		percent = strtod(argument, &rest);
+		expect_within(all, rest + (*rest == ':'), percent);
+		break;
+	default:
+		return false;
+	}
+	return true;
+}
+
 /* With no metric, the instance's first cell. */
 struct cell *expect_find(struct expectation *all, const char *instance,
 			 const char *metric)

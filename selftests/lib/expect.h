@@ -57,6 +57,18 @@ void expect_flag(struct expectation *all, const char *patterns,
 void expect_within(struct expectation *all, const char *patterns,
 		   double percent);
 
+/* The same from a command line. Returns false for any other option. */
+#define EXPECT_OPTIONS "x:a:e:E:p:s:u:t:"
+#define EXPECT_USAGE \
+	"  -x PATTERNS     but not these\n" \
+	"  -a PATTERNS     and these too, on another kind of instance\n" \
+	"  -e PATTERNS     these say that they are estimated; -E: do not\n" \
+	"  -p PATTERNS     these say that they are partial\n" \
+	"  -s PATTERNS     these are true only in sum over a second\n" \
+	"  -u PATTERNS     these have no truth to be compared with\n" \
+	"  -t N:PATTERNS   these are true within N %, not 1 %\n"
+bool expect_option(struct expectation *all, int option, const char *argument);
+
 /*
  * Each prints the faults and returns their number. Every value is compared in
  * that many windows, and the coarse ones over a second. The sysfs sampler must

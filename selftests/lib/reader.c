@@ -32,7 +32,9 @@ struct reader *reader_adopt(int fd)
 			metrics[count++] = &stream->events[i];
 	reader->fd = fd;
 	reader->stream = stream;
-	reader->rows = (struct pcm_rows){ stream, metrics, count, ~0U };
+	reader->rows = (struct pcm_rows){
+		.stream = stream, .metrics = metrics, .nr_metrics = count, .kinds = ~0U,
+	};
 	return reader;
 }
 

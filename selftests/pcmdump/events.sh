@@ -53,8 +53,8 @@ test_vendor_names() {
 
 test_a_hybrid_gets_an_event_for_each_type_of_core() {
 	gives hybrid rc0 cpu_atom/config=0xc0,name=rc0/,cpu_core/config=0xc0,name=rc0/
-	gives hybrid cpu/topdown-retiring,name=a/ \
-		cpu_atom/config=0xc2,name=a/,cpu_core/config=0x8000,name=a/
+	gives hybrid cpu_atom/topdown-retiring,name=a/ cpu_atom/config=0xc2,name=a/
+	refused 2 "on cpu_core it needs a group leader.*-g topdown" events hybrid topdown-retiring
 	gives hybrid cpu_core/event=1,name=a/ cpu_core/config=0x1,name=a/
 }
 
@@ -68,12 +68,12 @@ test_mistakes_are_named() {
 	refused 2 "no field or event 'umsak'" events xeon cpu/event=1,umsak=1/
 	refused 2 "event: 'c0' is not a whole number" events xeon cpu/event=c0/
 	refused 2 "did you mean uncore_imc" events xeon uncore_icm/event=1/
-	refused 2 "unknown core or uncore PMU 'msr'" events xeon msr/tsc/
+	refused 2 "type --show cycles" events xeon msr/aperf/
+	refused 2 "type perf stat -a -e cs" events xeon cs
 	refused 2 "closing / is missing" events xeon cpu/event=1
-	refused 2 "modifiers are u and k" events xeon r1:pp
+	refused 2 "'zz' are not perf's modifiers" events xeon r1:zz
 	refused 2 "cannot tell user from kernel" events xeon uncore_imc/event=1/u
 	refused 2 "both uncore_imc and uncore_qpi" events xeon clockticks
-	refused 2 "already has an event named a" events xeon cpu/r1,name=a/,cpu/r2,name=a/
 	refused 2 "no such hardware event" events xeon nonsense
 	refused 2 "too large" events xeon r10000000000000000
 	refused 2 "no core PMU" events nowhere r1
@@ -83,9 +83,71 @@ test_mistakes_are_named() {
 test_a_name_cannot_carry_syntax() {
 	local name
 
-	for name in '=cmd()' 'a"b' 'a b' 'a}b' "a\`id\`" 'a\b' '' "$(printf %033d 0)"; do
-		refused 2 "a name is 1 to 32" events xeon "cpu/event=1,name=$name/"
+	for name in '=a(b)' 'a"b' 'a b' 'a}b' "a\`b\`" 'a\b' "'a,b'" '"a/b"' $'a\eb'; do
+		gives xeon "cpu/event=1,name=$name/" cpu/config=0x1,name=a_b/
 	done
+	exits 0 events xeon "cpu/event=1,name=$(printf %033d 0)/"
+	has out '^cpu/config=0x1,name=0{27}_[0-9a-f]{4}/$'
+	refused 2 "a name needs a letter or a digit" events xeon cpu/event=1,name=/
+}
+
+test_a_second_event_of_one_name_is_numbered() {
+	gives xeon cpu/r1,name=a/,cpu/r2,name=a/,cpu/r1,name=a/ \
+		cpu/config=0x1,name=a/,cpu/config=0x2,name=a_2/
+}
+
+test_groups_share_out_their_modifiers() {
+	gives xeon '{r1, cpu/event=2,name=b/}:u,r3' \
+		cpu/config=0x1,name=r1_u/u,cpu/config=0x2,name=b/u,cpu/config=0x3,name=r3/
+	refused 2 "closing \} of a group is missing" events xeon '{r1,r2'
+	refused 2 "cannot be nested" events xeon '{r1,{r2}}'
+	refused 2 "a group is empty" events xeon '{ }'
+}
+
+test_what_changes_no_count_is_ignored() {
+	gives xeon cpu/event=1,period=7,percore=1,call-graph=fp,name=a/ppS cpu/config=0x1,name=a/
+	gives xeon r1:D cpu/config=0x1,name=r1_d/
+	gives xeon r1:uH cpu/config=0x1,name=r1_uh/uH
+	refused 2 "type -m 'guest=" events xeon r1:G
+}
+
+# The numbers are those of enum perf_hw_cache_id and the two after it.
+test_generic_cache_names() {
+	gives xeon LLC-load-misses cpu/hw_cache=0x10002,name=llc_load_misses/
+	gives xeon dtlb-stores:u cpu/hw_cache=0x103,name=dtlb_stores_u/u
+	gives hybrid cpu_atom/L1-icache-misses,name=a/ cpu_atom/hw_cache=0x10001,name=a/
+}
+
+# The codes are from Intel's manuals.
+test_the_kernels_lists_come_before_libpfm4() {
+	export PCM_EVENT_LISTS=$top/.build/share/pcm/event-lists PERF_CPUID=GenuineIntel-6-2D-7
+	gives xeon MEM_LOAD_UOPS_RETIRED.LLC_MISS:u \
+		cpu/config=0x20d1,name=mem_load_uops_retired_llc_miss_u/u
+	gives xeon inst_retired.any cpu/config=0xc0,name=inst_retired_any/
+	gives xeon cpu/l1d_pend_miss.pending,cmask=2,name=a/ cpu/config=0x2000148,name=a/
+	gives xeon unc_m_cas_count.wr uncore_imc/config=0xc04,name=unc_m_cas_count_wr/
+	gives xeon uops_issued:any:c=1:i:u cpu/config=0x180010e,name=uops_issued_any_c_1_i_u/u
+	refused 2 "no PMU uncore_ha here" events xeon unc_h_clockticks
+}
+
+test_missing_or_damaged_lists_are_named() {
+	local lists=$top/.build/share/pcm/event-lists size
+
+	refused 2 "built without a kernel's source" events xeon unc_m_pre_count.nonsense
+	PCM_EVENT_LISTS=$lists PERF_CPUID=GenuineIntel-99-1-0 \
+		refused 2 "lists lack this CPU" events xeon nonsense
+	for size in 0 10 100 100000; do
+		head -c $size "$lists" >short
+		PCM_EVENT_LISTS=short PERF_CPUID=GenuineIntel-6-2D-7 \
+			refused 2 "kernel's source" events xeon nonsense
+	done
+}
+
+test_input_past_a_limit_is_refused() {
+	exits 0 events xeon "cpu/r1,name=$(printf %0498d 0)/"
+	refused 2 "an event of over 511" events xeon "cpu/r1,name=$(printf %0499d 0)/"
+	exits 0 events xeon "r1$(printf %32766s '')"
+	refused 2 "a list of over 32768" events xeon "r1$(printf %32767s '')"
 }
 
 run_tests "$script"

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "names.h"
 #include "print.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
@@ -35,7 +36,7 @@ static void check_json(const char *text)
 }
 
 static void report(struct pcm_stream *stream, const struct format *format,
-		   u64 merge_ns)
+		   u64 merge_ns, bool with_formula)
 {
 	static struct options options = {
 		.kinds = BIT(PCM_NR_KINDS) - 1, .timestamps = true
@@ -44,9 +45,13 @@ static void report(struct pcm_stream *stream, const struct format *format,
 		.options = &options, .rows.stream = stream,
 		.rows.merge_ns = merge_ns,
 	};
+	struct pcm_error error;
 	size_t size;
 	char *text;
 
+	if (!options.formulas[0])
+		add_formula("a=instructions/l3_misses/window_s", &options, &error);
+	options.nr_formulas = with_formula;
 	options.format = format;
 	if (choose_metrics(&printer))
 		return;
@@ -79,7 +84,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		choice += data[i];
 	if (!pcm_stream_read_header(stream))
 		report(stream, formats[choice % (sizeof(formats) / sizeof(void *))],
-		       choice & 8 ? 0 : 2 * stream->header.interval_ns);
+		       choice & 8 ? 0 : 2 * stream->header.interval_ns, choice & 16);
 	pcm_stream_free(stream);
 	close(fd);
 	return 0;

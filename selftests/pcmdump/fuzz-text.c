@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Any text as events, a time or a list. $PMUS is a directory from pmus.sh. */
+/* Any text as events, a formula, a time or a list. $PMUS is from pmus.sh. */
 #include <assert.h>
+#include <math.h>
 #include <string.h>
 
 #include "pcmdump.h"
@@ -19,8 +20,11 @@ static void try_events(const char *text)
 	size_t size;
 	FILE *file;
 
-	if (!pmus.root)
+	if (!pmus.root) {
 		pmus_scan(&pmus, must(getenv("PMUS")));
+		lists_open(&pmus.lists, must(getenv("PCM_EVENT_LISTS")), "GenuineIntel-6-2D-7");
+		assert(pmus.lists.first);
+	}
 	first.count = 0;
 	again.count = 0;
 	if (parse_events(text, &pmus, &first, &error))
@@ -38,6 +42,27 @@ static void try_events(const char *text)
 	free(printed);
 }
 
+/* What is accepted has a safe name, and a value that is a number or none. */
+static void try_formula(const char *text)
+{
+	struct pcm_error error = {};
+	struct formula *formula = formula_parse(text, &error);
+	struct operand *operand;
+	double result;
+
+	if (!formula) {
+		assert(*error.text && !strpbrk(error.text, "\e\n\r"));
+		return;
+	}
+	assert(pcm_event_name_valid(formula->name));
+	for_each_operand(operand, formula) {
+		assert(operand->position && operand->position <= strlen(text));
+		operand->value = operand->position % 4;
+	}
+	assert(!formula_eval(formula, &result) || isfinite(result));
+	formula_free(formula);
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	char *text = must(strndup((const char *)data, size));
@@ -50,6 +75,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	u32 kinds = 0;
 
 	try_events(text);
+	try_formula(text);
 	if (!parse_time(memcpy(copy, text, length), &number, &error))
 		assert(number);
 	if (!parse_count(memcpy(copy, text, length), &number, &error))

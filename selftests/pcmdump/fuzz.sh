@@ -10,15 +10,19 @@
 prepare fuzzers
 "$tests/pmus.sh" .
 export PMUS=$work/xeon LIBPFM_FORCE_PMU=snb_ep
+export PCM_EVENT_LISTS=$top/.build/share/pcm/event-lists
 
 mkdir stream text
 keep stream/plain mkstream 1
 keep stream/holes mkstream 4 skip offline
 keep stream/growing mkstream 3 late future
+keep stream/labelled mkstream 2 label hybrid single
 n=0
 for seed in 250us '0.5 s' 1e3ms 0-3,8 core,l3:hits cpu,all ipc,event_a r412e:u \
 	"cpu/event=0xc0,umask=3,inv,name='a'/k,cycles" imc_0/cas_count_read/ \
-	uncore_cbox/config1=1,filter_state=2/ uops_issued.any:c=1; do
+	uncore_cbox/config1=1,filter_state=2/ uops_issued.any:c=1 \
+	'{LLC-load-misses,unc_m_cas_count.rd}:pp' 'cpu/inst_retired.any,period=3/uH' \
+	'a=100*b/(b+{r1:u})' 'x = max(1e3, ipc^2) >= window_s ? -c.d : sqrt(0.5)'; do
 	echo -n "$seed" >"text/$n"
 	n=$((n + 1))
 done

@@ -21,6 +21,9 @@
  *	offline	cpu1 is offline in ticks 2 and 3, and has a gap in tick 4
  *	skew	cores are read 0.1 ms after their CPUs, from the first tick on
  *	late	socket 0 gains a second channel, in tick 2
+ *	single	there is only socket 0
+ *	hybrid	the first core of each socket is a P-core, and the second an E-core
+ *	label	format 1.1: "mine" was typed as My.Event:u, and a count is 0.5 MiB
  *	future	a later minor version: more record types, fields and kinds
  *	TYPE@OFFSET=TEXT	overwrite bytes in the first record of a type
  *	TYPE@OFFSET:NUMBER	the same, with a 16-bit number
@@ -118,6 +121,8 @@ static unsigned int introduce(unsigned int parent, __u16 kind, const char *name,
 	else
 		snprintf(about->name, sizeof(about->name), "socket%u_%s%u",
 			 about->socket, name, index);
+	if (kind == PCM_KIND_CPU && has("hybrid"))
+		snprintf(about->pmu, sizeof(about->pmu), index & 2 ? "cpu_atom" : "cpu_core");
 	while (counters && counters[about->nr_counters].quantity)
 		about->nr_counters++;
 	instance->counters = counters;
@@ -155,7 +160,7 @@ static const struct counter cpu_counters[] = {
 static void write_header(void)
 {
 	struct pcm_header_record header = {
-		.magic = PCM_MAGIC, .major = 1, .minor = has("future") ? 9 : 0,
+		.magic = PCM_MAGIC, .major = 1, .minor = has("future") ? 9 : has("label"),
 		.interval_ns = INTERVAL_NS, .groups = PCM_GROUPS_DEFAULT,
 		.monotonic_ns = START_TICK * INTERVAL_NS,
 		.realtime_ns = 1700000000000000000, .brand = "Round Numbers",
@@ -164,11 +169,16 @@ static void write_header(void)
 		.group = PCM_GROUP_LINK, .reason = PCM_REASON_NOT_ON_MODEL,
 		.metric = "link_in_bytes", .text = "this model has no links",
 	};
+	struct pcm_label_record label = {
+		.name = "mine", .label = "My.Event:u", .scale = "0.5", .unit = "MiB",
+	};
 	unsigned int socket = 0, core = 0, cpu;
 
 	emit(&header, PCM_RECORD_HEADER, sizeof(header));
+	if (has("label"))
+		emit(&label, PCM_RECORD_LABEL, sizeof(label));
 	introduce(0, PCM_KIND_TOTAL, "total", 0, NULL);
-	for (cpu = 0; cpu < 8; cpu++) {
+	for (cpu = 0; cpu < (has("single") ? 4 : 8); cpu++) {
 		if (cpu % 4 == 0) {
 			socket = introduce(0, PCM_KIND_SOCKET, "socket", cpu / 4,
 					   socket_counters);

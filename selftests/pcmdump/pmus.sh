@@ -35,7 +35,8 @@ for box in 0 1; do
 	pmu xeon/uncore_cbox_$box 4$box "${common[@]}" format/event=config:0-7 \
 		format/filter_state=config1:18-22
 done
-pmu hybrid/cpu_core 4 "${intel[@]}" "events/topdown-retiring=event=0x00,umask=0x80"
+pmu hybrid/cpu_core 4 "${intel[@]}" "events/topdown-retiring=event=0x00,umask=0x80" \
+	"events/slots=event=0x00,umask=0x4"
 pmu hybrid/cpu_atom 8 "${intel[@]}" events/topdown-retiring=event=0xc2
 pmu zen/cpu 4 "${core[@]}" format/event=config:0-7,32-35
 pmu zen/amd_df 11 format/event=config:0-7,32-35,59-60 format/umask=config:8-15

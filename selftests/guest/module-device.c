@@ -229,7 +229,7 @@ static int start(int fd, struct pcm_config *config)
 TEST_F(device, bad_requests_are_refused_with_a_reason)
 {
 	static const struct pcm_event events[] = {
-		{ "cpu", "a", { 0xc4 }, .flags = 4 },
+		{ "cpu", "a", { 0xc4 }, .flags = PCM_EVENT_HW_CACHE << 1 },
 		{ "cpu", "a", { 0xc4 }, .reserved[6] = 1 },
 		{ "cpu", "a,b", { 0xc4 } },
 	};
@@ -238,7 +238,7 @@ TEST_F(device, bad_requests_are_refused_with_a_reason)
 		struct pcm_config config;
 		const char *reason;
 	} cases[] = {
-		{ { .flags = 1 }, "flags" },
+		{ { .flags = PCM_CONFIG_ROTATE << 1 }, "flags" },
 		{ { .flags = 1U << 31 }, "flags" },
 		{ { .reserved[0] = 1 }, "reserved" },
 		{ { .reserved[18] = 1 }, "reserved" },

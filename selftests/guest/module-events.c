@@ -191,7 +191,7 @@ TEST_F(raw, the_same_event_shares_a_slot)
 TEST_F(raw, a_request_that_does_not_fit_fails_whole)
 {
 	static const char request[] =
-		CSV "-e uncore_pcu/event=0/,r00c4,r00c5,cpu/event=0xa2,name=third/";
+		CSV "--exact -e uncore_pcu/event=0/,r00c4,r00c5,cpu/event=0xa2,name=third/";
 	struct reader *reader;
 	unsigned int before;
 	struct mark mark;
@@ -344,12 +344,12 @@ TEST_F(raw, two_filters_in_one_box_are_refused)
 {
 	static const char reason[] = "uncore_cbox.*filter.*one profile at a time";
 
-	EXPECT_EQ(1, shell(CSV "-g l3:hits,l3:misses"));
+	EXPECT_EQ(1, shell(CSV "--exact -g l3:hits,l3:misses"));
 	EXPECT_EQ(1, lines(reason));
 	EXPECT_EQ(self->others, counters_programmed());
 
 	ASSERT_EQ(0, setting_write("groups", "l3:hits"));
-	EXPECT_EQ(1, shell(CSV "-g l3:misses"));
+	EXPECT_EQ(1, shell(CSV "--exact -g l3:misses"));
 	EXPECT_EQ(1, lines(reason));
 	EXPECT_EQ(1, lines("sysfs sampler"));
 

@@ -75,7 +75,7 @@ test_a_killed_run_leaves_what_modprobe_would() {
 	readme_works
 	exits 0 pcmdump -i 10ms -n 1
 	exits 0 cat $settings/cpu0/ipc
-	refused 1 'does not fit' pcmdump -e $greedy -n 1
+	refused 1 'does not fit' pcmdump --exact -e $greedy -n 1
 	rmmod pcm
 }
 

@@ -61,7 +61,7 @@ test_a_run_ends_though_its_cpus_go_offline() {
 	for limit in -d1s -n10; do
 		outlives_cpu3 $limit --format csv --per cpu --show ipc
 		is "$(wc -l <out)" 11
-		has out '^0\.9[5-9].*,ipc:offline,$|^1\.0.*,ipc:offline,$'
+		has out '^0\.9[5-9].*,ipc:offline,,atom$|^1\.0.*,ipc:offline,,atom$'
 	done
 	outlives_cpu3 watch cpu3/ipc -d 1s
 	has out '^cpu3/ipc,10,[0-9.]+,$'
@@ -79,7 +79,7 @@ test_a_run_ends_though_its_cpus_were_offline() {
 test_an_event_that_is_not_shown_gets_one_warning() {
 	exits 0 once -e r00c5 --show ipc
 	is "$(grep -c 'event has no effect: event_r00c5' err)" 1
-	has out '^time_s,instance,window_ns,status,ipc$'
+	has out '^time_s,instance,window_ns,status,ipc,core_type$'
 	exits 0 pcmdump watch total/ipc -e r00c5 -i 10ms -n 1
 	has err 'event has no effect: event_r00c5'
 	exits 0 pcmdump -g core -e r00c5 --per cpu,link --timestamps -- true

@@ -42,7 +42,7 @@ static int run(void)
 	config.cpus = (unsigned long)&cpus;
 	config.events = (unsigned long)&branches;
 
-	config.flags = 1;
+	config.flags = 1U << 31;
 	if (control(fd, PCM_IOC_START, &config) != -EINVAL || !config.error[0])
 		return 2;
 	config.flags = 0;

@@ -306,7 +306,7 @@ TEST_F(readers, a_start_with_a_bad_pointer_faults_and_can_be_tried_again)
 {
 	char *edge = edge_of_memory();
 	const uintptr_t addresses[] = { 0, (uintptr_t)edge - 8, -PAGE };
-	static const struct pcm_config unwritable = { .flags = 1 };
+	static const struct pcm_config unwritable = { .flags = 1U << 31 };
 	int fd = open("/dev/pcm", O_RDONLY);
 	struct pcm_config config;
 

@@ -4,8 +4,8 @@
 # These tests must never run a command that opens the device.
 
 script=$(realpath "$0")
-tests=${script%/*}
-top=${tests%/*/*}
+top=${script%/*/*/*}
+tests=$top/selftests/pcmdump
 build=$top/.build/selftests/pcmdump
 PATH=$top/.build/tools:$top/tools/pcmplot:$build:$PATH
 export LC_ALL=C

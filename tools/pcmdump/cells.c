@@ -84,6 +84,15 @@ char *put_status(char *text, const struct pcm_rows *rows,
 	return text;
 }
 
+/* The text lasts until the next call. */
+const char *status_text(const struct pcm_rows *rows, const struct pcm_row *row)
+{
+	static char text[STATUS_MAX];
+
+	put_status(text, rows, row);
+	return text;
+}
+
 /* Writes @name with another suffix. Returns NULL if it does not have @suffix. */
 char *put_renamed(char *text, const char *name, const char *suffix,
 		  const char *replacement)

@@ -22,15 +22,14 @@ static void print_row(struct printer *printer, const struct pcm_row *row)
 {
 	struct json_object *object = must(json_object_new_object());
 	const struct pcm_rows *rows = &printer->rows;
-	static char text[STATUS_MAX];
+	char text[PCM_NUMBER_MAX];
 	unsigned int i;
 
 	put_seconds(text, pcm_stream_elapsed_ns(rows->stream));
 	add_decimal(object, "time_s", text);
 	add_string(object, "instance", row->instance->about.name);
 	add_integer(object, "window_ns", row->window_ns);
-	put_status(text, rows, row);
-	add_string(object, "status", text);
+	add_string(object, "status", status_text(rows, row));
 	for (i = 0; i < rows->nr_metrics; i++) {
 		put_value(text, rows, row, i);
 		add_decimal(object, rows->metrics[i]->name, text);

@@ -67,13 +67,13 @@ static void write_counters(struct printer *printer, const struct pcm_row *row,
 /* A counter track cannot have a hole, so a slice beside it marks the window. */
 static void write_status(struct printer *printer, const struct pcm_row *row)
 {
-	static char text[STATUS_MAX];
+	char text[PCM_NUMBER_MAX];
 	struct json_object *event;
 
 	if (row->ok)
 		return;
-	put_status(text, &printer->rows, row);
-	event = new_event(row, "X", text, row->end_ns - row->window_ns);
+	event = new_event(row, "X", status_text(&printer->rows, row),
+			  row->end_ns - row->window_ns);
 	/* Rounding must not make two slices overlap. */
 	put_decimal(text, row->window_ns - !!row->window_ns, 3);
 	add_decimal(event, "dur", text);

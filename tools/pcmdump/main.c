@@ -227,8 +227,9 @@ static const struct command *parse_arguments(int argc, char **argv,
 
 int main(int argc, char **argv)
 {
-	static struct options options = { .format = &format_table };
+	static struct options options;
 
+	options.format = &format_table;
 	output_init();
 	return parse_arguments(argc, argv, &options)->run(&options);
 }

@@ -96,4 +96,6 @@ char *put_status(char *text, const struct pcm_rows *rows,
 char *put_renamed(char *text, const char *name, const char *suffix,
 		  const char *replacement);
 
+const char *status_text(const struct pcm_rows *rows, const struct pcm_row *row);
+
 #endif /* PCMDUMP_PRINT_H */

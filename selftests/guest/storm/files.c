@@ -58,7 +58,7 @@ static int write_any_setting(void)
 {
 	char cpus[32];
 
-	switch (below(8)) {
+	switch (below(9)) {
 	case 0 ... 1:
 		return setting_write("interval_us", pick(intervals));
 	case 2 ... 3:
@@ -69,6 +69,8 @@ static int write_any_setting(void)
 		snprintf(cpus, sizeof(cpus), "%u-%u", below(4) ? 0 : 1,
 			 nr_cpus - !!below(8) - !below(4));
 		return setting_write("cpus", cpus);
+	case 6:
+		return setting_write("rotate", below(4) ? "1" : "0");
 	default:
 		return setting_write("enable", below(4) ? "1" : "0");
 	}

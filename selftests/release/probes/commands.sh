@@ -64,6 +64,7 @@ see words "pcmdump list -e $event,r412e:k,uncore_imc_0/cas_count_read/"
 
 # A metric that is missing, and a machine on which nothing works
 modprobe -r pcm intel_uncore
+find /lib/modules -name 'intel-uncore.ko' -exec rm {} +
 modprobe --ignore-install pcm
 see prometheus 'pcmdump -n 1 -i 10ms --format prometheus | grep pcm_missing'
 see subjects 'records /dev/pcm | grep ^missing'

@@ -125,6 +125,7 @@ void pcm_request_registers(struct pcm_plan *plan, u8 kind)
 
 void pcm_request_core_type(struct pcm_plan *plan, const struct pcm_core_type *type)
 {
+	struct pcm_request *request;
 	const struct pcm_term *term;
 	unsigned int i;
 
@@ -133,6 +134,10 @@ void pcm_request_core_type(struct pcm_plan *plan, const struct pcm_core_type *ty
 			note_reason(plan, term->quantity, PCM_REASON_NO_DRIVER);
 	for_each_term(term, i, type->terms)
 		request_term(plan, term, PCM_KIND_CPU, false);
+	/* Skylake has more counters without SMT, but every driver knows that part. */
+	pcm_for_each_request(request, plan)
+		request->confined = request->term->nr_slots &&
+				    request->term->nr_slots < type->general_counters;
 }
 
 void pcm_request_box(struct pcm_plan *plan, const struct pcm_box *box, u8 part)

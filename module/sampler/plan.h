@@ -26,6 +26,7 @@ enum pcm_need {
  * @div: its scale
  * @quantity: &enum pcm_quantity
  * @need: &enum pcm_need
+ * @confined: some of the CPU's counters cannot count it, and the driver may not know
  */
 struct pcm_request {
 	struct pcm_spec spec;
@@ -36,6 +37,7 @@ struct pcm_request {
 	u32 div;
 	u16 quantity;
 	u8 need;
+	bool confined;
 };
 
 /**

@@ -64,12 +64,12 @@ bool pcm_borrow_counters(const struct pcm_plan *plan, struct pcm_counter_set *se
 }
 
 /*
- * The default groups stay exact. An event whose counters the driver does not know
- * would get some of its turns on one that cannot count it.
+ * The default groups stay exact. A confined event would get some of its turns on a
+ * counter that cannot count it.
  */
 bool pcm_must_be_pinned(const struct pcm_request *request)
 {
-	return request->need & PCM_WANTED || (request->term && request->term->nr_slots);
+	return request->need & PCM_WANTED || request->confined;
 }
 
 /* Gives up the pinned counter of @request. The errors are pcm_counter_arm()'s. */

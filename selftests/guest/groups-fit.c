@@ -8,6 +8,9 @@
 #define GROUPS		"core,cache,topdown"
 #define ROTATED_PERCENT	3
 #define CSV		"pcmdump --format csv --per all --timestamps -i 1s "
+/* With no CPU's list of events, which it would take seconds to read */
+#define PERF		"PERF_CPUID=GenuineIntel-0-0-0 perf stat -aA -x, -e instructions " \
+			"-I 1000 --interval-count 1"
 #define BEYOND_CORE	"*_hit_percent,*_mpki,retiring_*,bad_*,*_bound_percent"
 
 static const char usage[] =
@@ -26,31 +29,27 @@ FIXTURE_SETUP(busy)
 {
 	module_reload("enable=0");
 	ASSERT_EQ(0, file_write("1", "/proc/sys/kernel/nmi_watchdog"));
-	rig_steady(true);
 	module_reload("interval_us=200000");
 }
 
 FIXTURE_TEARDOWN(busy)
 {
-	rig_steady(false);
 	module_unload();
 }
 
-/* Of the lines CPUn,COUNT,,EVENT,RUNNING_NS,RUNNING_PERCENT in perf's output */
+/* Of the lines SECONDS,CPUn,COUNT,... in perf's output */
 static unsigned int cpus_that_perf_counted(char *text)
 {
-	double count, running, percent, expected;
+	double seconds, count, expected;
 	unsigned int cpu, counted = 0;
 	char *line, instance[16];
 
 	while ((line = strsep(&text, "\n"))) {
-		// NOLINTNEXTLINE(cert-err34-c): a line that does not match is not counted
-		if (sscanf(line, "CPU%u,%lf,,%*[^,],%lf,%lf", &cpu, &count, &running,
-			   &percent) != 4)
+		if (sscanf(line, "%lf,CPU%u,%lf,", &seconds, &cpu, &count) != 3)
 			continue;
 		snprintf(instance, sizeof(instance), "cpu%u", cpu);
 		expected = truth(instance, "instructions", rig_now(),
-				 rig_now() + (int64_t)(running * 100 / percent));
+				 rig_now() + (int64_t)(seconds * SEC));
 		counted += fabs(count - expected) < expected * ROTATED_PERCENT / 100;
 	}
 	return counted;
@@ -58,21 +57,20 @@ static unsigned int cpus_that_perf_counted(char *text)
 
 TEST_F(busy, every_reader_is_true)
 {
-	FILE *pcmdump = popen(CSV "-g " GROUPS " -n 3 -o fit.csv", "r");
+	FILE *pcmdump = popen(CSV "-g " GROUPS " -n 4 -o fit.csv", "r");
 	char *perf;
 
 	ASSERT_NE(NULL, pcmdump);
 	rig_sleep(SEC / 2);
 	EXPECT_EQ(0, sysfs_untrue(in_sysfs, 200 * MSEC, 2));
-	ASSERT_EQ(0, shell("PERF_CPUID=none perf stat -aA -x, -e instructions sleep 1 && "
-			   "pidof pcmdump"))
+	ASSERT_EQ(0, shell(PERF " && pidof pcmdump"))
 		comment(shell_output());
 	perf = strdup(shell_output());
 	EXPECT_EQ(sysconf(_SC_NPROCESSORS_ONLN), cpus_that_perf_counted(perf))
 		comment(shell_output());
 	free(perf);
 	ASSERT_EQ(0, pclose(pcmdump));
-	EXPECT_EQ(0, csv_untrue(all, "fit.csv", SEC, 3));
+	EXPECT_EQ(0, csv_untrue(all, "fit.csv", SEC, 4));
 }
 
 TEST_F(busy, turns_are_taken_only_if_exact_is_refused)
@@ -87,6 +85,7 @@ int main(int argc, char **argv)
 	int option;
 
 	setlinebuf(stdout);
+	rig_steady(true);
 	all = expect_groups(GROUPS);
 	in_sysfs = expect_groups(GROUPS);
 	while ((option = getopt(argc, argv, EXPECT_OPTIONS "r:")) > 0) {

@@ -14,10 +14,10 @@
 #define ROTATED_ERROR	0.03
 #define ESTIMATED	BIT(PCM_STATUS_ESTIMATED)
 #define THREE_EVENTS \
-	"cpu/config=0xc4,name=a/,cpu/config=0xc5,name=b/,cpu/config=0x2d1,name=c/"
+	"cpu/config=0xc4,name=a/,cpu/config=0xc5,name=b/,cpu/config=0x4a2,name=c/"
 
 static const struct pcm_event events[] = {
-	{ "cpu", "a", { 0xc4 } }, { "cpu", "b", { 0xc5 } }, { "cpu", "c", { 0x2d1 } },
+	{ "cpu", "a", { 0xc4 } }, { "cpu", "b", { 0xc5 } }, { "cpu", "c", { 0x4a2 } },
 };
 
 static const struct pcm_event others[] = {
@@ -45,6 +45,11 @@ static double true_count(int quantity)
 	return rig_count("cpu1", quantity, rig_now(), rig_now() + WINDOW);
 }
 
+static double true_c(void)
+{
+	return true_count(RIG_CYCLES) * rig_unlisted_share(events[2].config[0]);
+}
+
 /* Whether the next whole window has just @b and @c as estimates, and all true */
 static bool last_two_take_turns(struct reader *reader)
 {
@@ -57,7 +62,7 @@ static bool last_two_take_turns(struct reader *reader)
 	       reader_result(reader, "total", "event_c")->status == ESTIMATED &&
 	       is_close("b", reader_value(reader, "cpu1", "event_b"),
 			true_count(RIG_BRANCH_MISSES)) &&
-	       is_close("c", reader_value(reader, "cpu1", "event_c"), true_count(RIG_L2_HITS));
+	       is_close("c", reader_value(reader, "cpu1", "event_c"), true_c());
 }
 
 FIXTURE(turns) {};
@@ -84,6 +89,39 @@ TEST_F(turns, the_ioctl_has_to_ask)
 	EXPECT_TRUE(last_two_take_turns(reader));
 	EXPECT_STREQ("ok", sysfs_text("cpu1", "status"));
 	EXPECT_TRUE(sysfs_is_true("cpu1", "l3_misses"));
+	reader_close(reader);
+}
+
+TEST_F(turns, the_first_estimates_are_true)
+{
+	struct pcm_event many[6];
+	unsigned int shown = 0, wrong = 0;
+	struct reader *reader;
+	char name[16];
+
+	for (int i = 0; i < ARRAY_SIZE(many); i++)
+		many[i] = (struct pcm_event){ "cpu", { (char)('a' + i) }, { 0x1a2 + 0x100 * i } };
+	config = (struct pcm_config){
+		MSEC * kernel_slowness(), .events = (uintptr_t)many,
+		.nr_events = ARRAY_SIZE(many), .flags = PCM_CONFIG_ROTATE,
+	};
+	reader = reader_start(&config);
+	ASSERT_NE(NULL, reader);
+	for (int tick = 0; tick < 40 && reader_tick(reader); tick++) {
+		const struct pcm_row *row = reader_row(reader, "cpu1");
+
+		for (int i = 1; row && i < ARRAY_SIZE(many); i++) {
+			double expected = true_count(RIG_CYCLES) * (double)row->window_ns /
+					  WINDOW * rig_unlisted_share(many[i].config[0]), value;
+
+			sprintf(name, "event_%c", 'a' + i);
+			value = reader_value(reader, "cpu1", name);
+			shown += !isnan(value);
+			wrong += fabs(value / expected - 1) > ROTATED_ERROR;
+		}
+	}
+	EXPECT_GT(shown, 40);
+	EXPECT_EQ(0, wrong);
 	reader_close(reader);
 }
 
@@ -161,7 +199,7 @@ TEST_F(turns, sysfs_has_a_setting)
 	ASSERT_EQ(0, setting_write("events", THREE_EVENTS));
 	rig_sleep(3 * WINDOW);
 	EXPECT_STREQ("event_b:estimated event_c:estimated", sysfs_text("cpu1", "status"));
-	EXPECT_TRUE(is_close("c", sysfs_value("cpu1", "event_c"), true_count(RIG_L2_HITS)));
+	EXPECT_TRUE(is_close("c", sysfs_value("cpu1", "event_c"), true_c()));
 	EXPECT_EQ(-EBUSY, setting_write("rotate", "0"));
 	EXPECT_STREQ("1", setting("rotate"));
 }

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Usage: guest.sh jobs | bare | loan | requests | service
+# Usage: guest.sh jobs | bare | loan | names | requests | service
 # Run guest/pcmdump-NAME.sh on its machine.
 set -eu
 cd "$(dirname "$0")/.."
@@ -12,6 +12,9 @@ bare)
 	;;
 loan)
 	"${run[@]}" -s 1 pcmdump-loan.sh
+	;;
+names)
+	"${run[@]}" -m icl-sp pcmdump-names.sh
 	;;
 requests)
 	"${run[@]}" -m adl -a maxcpus=2 pcmdump-requests.sh

@@ -19,6 +19,7 @@
  *	hot	socket 1's core 0 has a headroom of 3 in tick 2, and its
  *		sensor fails in ticks 5 and 8
  *	offline	cpu1 is offline in ticks 2 and 3, and has a gap in tick 4
+ *	turns	"mine" is estimated, and has a gap in ticks 1, 2 and 7
  *	skew	cores are read 0.1 ms after their CPUs, from the first tick on
  *	late	socket 0 gains a second channel, in tick 2
  *	single	there is only socket 0
@@ -250,6 +251,12 @@ static void write_sample(struct instance *instance, __u64 tick)
 		sample->values[i] = opening ? START_TOTAL :
 					      value_of(instance, i, tick);
 	memset(&sample->values[nr_values], status, nr_values);
+	if (has("turns") && instance->counters == cpu_counters && !opening) {
+		bool gap = nth <= 2 || nth == 7;
+
+		sample->values[0] *= !gap;
+		*(__u8 *)&sample->values[nr_values] = gap ? PCM_STATUS_GAP : PCM_STATUS_ESTIMATED;
+	}
 	emit(sample, opening ? PCM_RECORD_TOTALS : PCM_RECORD_SAMPLE,
 	     PCM_SAMPLE_SIZE(nr_values));
 	instance->last_tick = tick;

@@ -105,6 +105,15 @@ test_every_format_says_pending() {
 	has out '^pcm_status\{.*metric="mem_bytes",status="partial"\} 1$'
 }
 
+# A gap that follows an estimate is an interruption, and not the wait for a turn.
+test_a_first_estimate_stands_for_the_time_before_it() {
+	mkstream 8 turns >turns.pcm
+	is "$(cells turns.pcm cpu1 event_mine -i 4ms)" "\
+0.004000,4000000,event_mine:estimated,28
+0.008000,4000000,event_mine:gap,"
+	is "$(cells turns.pcm cpu1 event_mine -i 2ms | head -n 1)" 0.002000,2000000,event_mine:gap,
+}
+
 test_a_merged_window_takes_what_a_late_box_has() {
 	mkstream 8 stall >stall.pcm
 	is "$(cells stall.pcm socket1 instructions,mem_bytes -i 4ms)" "\

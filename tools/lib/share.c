@@ -50,15 +50,27 @@ static void merge_gauge(struct pcm_share *share, unsigned int i, u64 reading,
 	share->status[i] = status;
 }
 
+/* An event that takes turns has no value until its first turn has been measured. */
+static bool is_first_estimate(const struct pcm_share *share, unsigned int i, u8 status)
+{
+	return status == PCM_STATUS_ESTIMATED && share->status[i] == PCM_STATUS_GAP &&
+	       !share->deltas[i];
+}
+
 static noinline void merge(struct pcm_share *share,
 			   const struct pcm_sample_record *sample)
 {
 	const u8 *status = pcm_sample_status(sample);
+	u64 length_ns = sample->end_ns - sample->start_ns;
 
-	share->window_ns += sample->end_ns - sample->start_ns;
+	share->window_ns += length_ns;
 	for (unsigned int i = 0; i < sample->nr_values; i++) {
 		if (share->member->gauge[i]) {
 			merge_gauge(share, i, sample->values[i], status[i]);
+		} else if (is_first_estimate(share, i, status[i]) && length_ns) {
+			share->deltas[i] = pcm_divide((pcm_u128)sample->values[i] *
+						      share->window_ns, length_ns);
+			share->status[i] = PCM_STATUS_ESTIMATED;
 		} else {
 			share->deltas[i] += sample->values[i];
 			share->status[i] = MAX(share->status[i], status[i]);

@@ -23,16 +23,20 @@
 #define HEADING_MAX	(sizeof(struct pcm_label_record) + sizeof(" (/s)"))
 #define TYPE_WIDTH	9
 
+struct column {
+	char heading[HEADING_MAX];
+	double scale;		/* of a raw event that has one, else 0 */
+	struct pcm_metric rate;	/* that stands in for a count */
+};
+
 struct table {
-	char headings[MAX_SHOWN][HEADING_MAX];
-	double scales[MAX_SHOWN];		/* of raw events that have one, else 0 */
-	struct pcm_metric rates[MAX_SHOWN];	/* that stand in for counts */
 	bool shows_window;
 	bool shows_type;
 	unsigned int name_width;
 	unsigned int nr_lines;	/* since the last heading */
 	u32 marks;		/* statuses marked since the last legend */
 	u32 explained;
+	struct column columns[];
 };
 
 static void put_label(char *text, const struct pcm_label_record *label, bool per_second)
@@ -115,12 +119,12 @@ static void put_cell(char *text, struct table *table, const struct pcm_rows *row
 		*text++ = '~';
 	table->marks |= result->status;
 	/* The evaluator has a formula for the rate of a sum, but not of this. */
-	if (metric == &table->rates[column] && metric->formula == PCM_MAXIMUM)
+	if (metric == &table->columns[column].rate && metric->formula == PCM_MAXIMUM)
 		value = pcm_per_second(value, row->window_ns);
 	if (pcm_is_formula(rows, column))
 		text = put_real(text, *pcm_formula_result(rows, row, column));
-	else if (table->scales[column])
-		text = put_real(text, pcm_to_double(value) * table->scales[column]);
+	else if (table->columns[column].scale)
+		text = put_real(text, pcm_to_double(value) * table->columns[column].scale);
 	else
 		text = put_scaled(text, metric, value);
 	*text = '\0';
@@ -128,7 +132,7 @@ static void put_cell(char *text, struct table *table, const struct pcm_rows *row
 
 static unsigned int column_width(const struct table *table, unsigned int i)
 {
-	return MAX(strlen(table->headings[i]), VALUE_WIDTH);
+	return MAX(strlen(table->columns[i].heading), VALUE_WIDTH);
 }
 
 /* Returns the first metric that is beyond the block that starts with @first. */
@@ -197,7 +201,7 @@ static struct libscols_table *new_block(struct printer *printer,
 	if (table->shows_window)
 		add_column(block, "window_s", TIME_WIDTH, SCOLS_FL_RIGHT);
 	for (; first < end; first++)
-		add_column(block, table->headings[first],
+		add_column(block, table->columns[first].heading,
 			   column_width(table, first), SCOLS_FL_RIGHT);
 	return block;
 }
@@ -278,14 +282,14 @@ static void print_title(struct printer *printer, const char *time,
 static void show_per_second(struct printer *printer, struct table *table,
 			    unsigned int column)
 {
-	struct pcm_metric *rate = &table->rates[column];
+	struct pcm_metric *rate = &table->columns[column].rate;
 
 	*rate = *printer->metrics[column];
 	if (rate->formula == PCM_SUM)
 		rate->formula = PCM_RATE;
 	rate->decimals = RATE_DECIMALS;
 	printer->metrics[column] = rate;
-	stpcpy(strchr(table->headings[column], '\0'), "/s");
+	stpcpy(strchr(table->columns[column].heading, '\0'), "/s");
 }
 
 /* A recording may hold any text as a scale. */
@@ -294,14 +298,15 @@ static void use_label(struct table *table, unsigned int column,
 {
 	double scale = strtod(label->scale, NULL);
 
-	put_label(table->headings[column], label, per_second);
+	put_label(table->columns[column].heading, label, per_second);
 	if (scale > 1e-100 && scale < 1e100)
-		table->scales[column] = scale;
+		table->columns[column].scale = scale;
 }
 
 static void table_begin(struct printer *printer)
 {
-	struct table *table = must(calloc(1, sizeof(*table)));
+	struct table *table = must(calloc(1, sizeof(*table) + printer->rows.nr_metrics *
+					  sizeof(*table->columns)));
 	unsigned int i;
 
 	for (i = 0; i < printer->rows.nr_metrics; i++) {
@@ -309,7 +314,7 @@ static void table_begin(struct printer *printer)
 		const struct pcm_label_record *label;
 		bool varies = !printer->options->command && pcm_metric_is_count(metric);
 
-		put_heading(table->headings[i], metric);
+		put_heading(table->columns[i].heading, metric);
 		if (varies && metric->flags & PCM_METRIC_HAS_RATE)
 			table->shows_window = true;
 		else if (varies)

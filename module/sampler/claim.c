@@ -6,7 +6,7 @@
 #include "sampler/plan.h"
 
 /* With the longest names, one more would not fit in &pcm_config.error. */
-#define NAMED_HOLDERS	1
+#define NAMED_HOLDERS	2
 
 /* How many hardware counters it holds; two columns may share one. */
 static unsigned int events_of(const struct pcm_subscription *sub)
@@ -75,6 +75,10 @@ static int refuse(struct pcm_plan *plan, const struct pcm_counter_set *set,
 	const struct pcm_instance *instance = set->instance;
 	char holders[96];
 
+	if (err != -EBUSY && request->spec.flags & PCM_EVENT_HW_CACHE)
+		return pcm_refuse(plan->error, -EINVAL,
+				  "PMU %s refuses event '%s': it lacks that generic cache event; see 'pcmdump list events'",
+				  instance->pmu, name);
 	if (err != -EBUSY)
 		return pcm_refuse(plan->error, -EINVAL,
 				  "PMU %s refuses event '%s' (%#llx) on %s with error %d",

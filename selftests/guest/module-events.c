@@ -372,14 +372,15 @@ TEST(a_refusal_is_whole_however_many_hold_the_counters)
 		memset(many[i].name, 'a' + i, PCM_MAX_EVENT_NAME);
 	}
 	module_reload("groups=core");
-	for (int holders = 2; holders <= 5; holders++) {
+	reader_open(SEC, GROUP(CORE));
+	for (int holders = 3; holders <= 5; holders++) {
 		char regex[160];
 
 		reader_open(SEC, GROUP(CORE));
 		ASSERT_EQ(NULL, reader_start(&config));
 		snprintf(regex, sizeof(regex),
 			 "events\\), %d more, the rest of this request.*nmi_watchdog\\)$",
-			 holders - 1);
+			 holders - 2);
 		EXPECT_EQ(1, lines_matching(config.error, regex))
 			TH_LOG("%s", config.error);
 	}

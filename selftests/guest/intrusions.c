@@ -9,7 +9,7 @@
 #include "fault.h"
 #include "inspect.h"
 
-#define NR_CPUS		4
+#define GUEST_CPUS	4
 #define MSR_DS_AREA	0x600
 #define WATCHDOG	"/proc/sys/kernel/nmi_watchdog"
 #define CGROUPS		"/sys/fs/cgroup"
@@ -74,8 +74,8 @@ TEST_F(intel, the_first_and_last_core_event_reach_every_cpu)
 	EXPECT_EQ(0, setups_during("pcmdump -n 1"));
 	EXPECT_EQ(0, ipis_during("pcmdump -n 1"));
 	/* Each CPU has two buffers, and to map or unmap one flushes every TLB. */
-	EXPECT_EQ(2 * NR_CPUS, ipis_during("echo 0 >" PCM_SYSFS "/enable"));
-	EXPECT_EQ(2 * NR_CPUS + 1, ipis_during("echo 1 >" PCM_SYSFS "/enable"));
+	EXPECT_EQ(2 * GUEST_CPUS, ipis_during("echo 0 >" PCM_SYSFS "/enable"));
+	EXPECT_EQ(2 * GUEST_CPUS + 1, ipis_during("echo 1 >" PCM_SYSFS "/enable"));
 	module_unload();
 	EXPECT_EQ(0, setups_during("modprobe pcm groups=socket,link; modprobe -r pcm"));
 
@@ -87,7 +87,8 @@ TEST_F_TIMEOUT(intel, a_cpu_that_a_cpuset_isolates_needs_the_cpus_setting, 120)
 {
 	ASSERT_EQ(0, mount("none", CGROUPS, "cgroup2", 0, NULL));
 	ASSERT_EQ(0, shell("cd " CGROUPS " && echo +cpuset >cgroup.subtree_control && %s",
-			   "mkdir a && echo 1 >a/cpuset.cpus && echo isolated >a/cpuset.cpus.partition"));
+			   "mkdir a && echo 1 >a/cpuset.cpus && "
+			   "echo isolated >a/cpuset.cpus.partition"));
 	ASSERT_STREQ("isolated", file_text(CGROUPS "/a/cpuset.cpus.partition"));
 	EXPECT_LE(100, timer_interrupts_a_second("cpu1", "interval_us=10000"));
 	EXPECT_GT(10, timer_interrupts_a_second("cpu1", "interval_us=10000 cpus=0,2"));

@@ -50,10 +50,16 @@ static double true_c(void)
 	return true_count(RIG_CYCLES) * rig_unlisted_share(events[2].config[0]);
 }
 
+static bool two_ticks(struct reader *reader)
+{
+	reader_tick(reader);
+	return reader_tick(reader);
+}
+
 /* Whether the next whole window has just @b and @c as estimates, and all true */
 static bool last_two_take_turns(struct reader *reader)
 {
-	return reader_tick(reader) && reader_tick(reader) &&
+	return two_ticks(reader) &&
 	       !reader_result(reader, "cpu1", "l3_misses")->status &&
 	       reader_is_true(reader, "cpu1", "l3_misses") &&
 	       !reader_result(reader, "cpu1", "event_a")->status &&
@@ -102,7 +108,7 @@ TEST_F(turns, the_first_estimates_are_true)
 	for (int i = 0; i < ARRAY_SIZE(many); i++)
 		many[i] = (struct pcm_event){ "cpu", { (char)('a' + i) }, { 0x1a2 + 0x100 * i } };
 	config = (struct pcm_config){
-		MSEC * kernel_slowness(), .events = (uintptr_t)many,
+		.interval_ns = MSEC * kernel_slowness(), .events = (uintptr_t)many,
 		.nr_events = ARRAY_SIZE(many), .flags = PCM_CONFIG_ROTATE,
 	};
 	reader = reader_start(&config);
@@ -142,7 +148,7 @@ TEST_F(turns, another_readers_events_stay_exact)
 	ASSERT_NE(NULL, first);
 	second = start(events, 3, PCM_CONFIG_ROTATE);
 	ASSERT_NE(NULL, second);
-	ASSERT_TRUE(reader_tick(second) && reader_tick(second));
+	ASSERT_TRUE(two_ticks(second));
 	EXPECT_EQ(ESTIMATED, reader_result(second, "cpu1", "event_a")->status);
 	EXPECT_TRUE(is_close("a", reader_value(second, "cpu1", "event_a"),
 			     true_count(RIG_BRANCHES)));
@@ -185,7 +191,7 @@ TEST_F(turns, they_come_back_with_their_cpu)
 	ASSERT_NE(NULL, reader);
 	ASSERT_EQ(0, cpu_set_online(1, false));
 	ASSERT_EQ(0, cpu_set_online(1, true));
-	ASSERT_TRUE(reader_tick(reader) && reader_tick(reader));
+	ASSERT_TRUE(two_ticks(reader));
 	EXPECT_TRUE(last_two_take_turns(reader));
 	reader_close(reader);
 }

@@ -139,7 +139,7 @@ test_missing_or_damaged_lists_are_named() {
 	for size in 0 10 100 100000; do
 		head -c $size "$lists" >short
 		PCM_EVENT_LISTS=short PERF_CPUID=GenuineIntel-6-2D-7 \
-			refused 2 "kernel's source" events xeon nonsense
+			refused 2 "event lists" events xeon nonsense
 	done
 }
 

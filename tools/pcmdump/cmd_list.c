@@ -86,7 +86,7 @@ static bool list_events(char **patterns, unsigned int nr_patterns)
 		patterns[i] = trim(patterns[i]);
 	if (!local_pmus()->count)
 		warnx("this machine has no PMU, so no events; see 'pcmdump check'");
-	for_each_event_name(local_pmus(), list_event, &listing);
+	visit_event_names(local_pmus(), list_event, &listing);
 	tdestroy(listing.seen, free);
 	return listing.count || !nr_patterns;
 }

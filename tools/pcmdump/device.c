@@ -61,7 +61,7 @@ static int start(struct pcm_config *config)
 }
 
 /* A module older than this program refuses the flag; the first reason then holds. */
-static int start_rotating(struct pcm_config *config)
+static int start_rotating(struct pcm_config *config, int first_code)
 {
 	struct pcm_config refused = *config;
 	int code;
@@ -72,7 +72,7 @@ static int start_rotating(struct pcm_config *config)
 	if (code != EINVAL || !strstr(config->error, "unknown flags"))
 		return code;
 	*config = refused;
-	return EBUSY;
+	return first_code;
 }
 
 /* Whether the latest start had to let events take turns */
@@ -115,7 +115,7 @@ int device_start(const struct options *options, u64 wanted_interval_ns,
 	if (code == EBUSY)
 		code = loan_start_alone(start, &config);
 	if (code == EBUSY && !options->exact)
-		code = start_rotating(&config);
+		code = start_rotating(&config, code);
 	if (code)
 		pcm_set_error(error, "%.*s", (int)sizeof(config.error),
 			      *config.error ? config.error : strerror(code));

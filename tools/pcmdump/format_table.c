@@ -22,6 +22,7 @@
 #define HEADING_EVERY	24	/* lines */
 #define HEADING_MAX	(sizeof(struct pcm_label_record) + sizeof(" (/s)"))
 #define TYPE_WIDTH	9
+#define MAX_SCALE	1e100
 
 struct column {
 	char heading[HEADING_MAX];
@@ -299,7 +300,7 @@ static void use_label(struct table *table, unsigned int column,
 	double scale = strtod(label->scale, NULL);
 
 	put_label(table->columns[column].heading, label, per_second);
-	if (scale > 1e-100 && scale < 1e100)
+	if (scale > 1 / MAX_SCALE && scale < MAX_SCALE)
 		table->columns[column].scale = scale;
 }
 

@@ -24,7 +24,7 @@ static void list_aliases(const struct pmus *pmus, const struct pmu *pmu,
 }
 
 /* Some names repeat, and some are not valid on this machine. */
-void for_each_event_name(const struct pmus *pmus, event_visitor *visit, void *data)
+void visit_event_names(const struct pmus *pmus, event_visitor *visit, void *data)
 {
 	const char *line = pmus->lists.first;
 	struct listed_event event;

@@ -34,6 +34,6 @@ void make_event_name(const char *text, char name[PCM_MAX_EVENT_NAME + 1]);
 
 /* catalog.c */
 typedef void event_visitor(const char *name, const char *description, void *data);
-void for_each_event_name(const struct pmus *pmus, event_visitor *visit, void *data);
+void visit_event_names(const struct pmus *pmus, event_visitor *visit, void *data);
 
 #endif /* PCM_EVENTS_EVENT_H */

@@ -107,8 +107,8 @@ static int fail_unlisted(struct parser *parser)
 		return -1;
 	return pcm_fail(parser->error, "%s; %s", parser->error->text,
 			lists->installed ?
-			"pcmdump's event lists lack this CPU, so build it from a newer kernel's source" :
-			"pcmdump was built without a kernel's source, and so has none of perf's lists");
+			"pcmdump's event lists lack this CPU; build it from a newer kernel" :
+			"pcmdump was built without a kernel's source, so it has no event lists");
 }
 
 static int add_from_libpfm(struct parser *parser, const char *name)

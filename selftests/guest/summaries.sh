@@ -173,7 +173,7 @@ test_real_time_follows_a_step_of_the_clock() {
 	is_now "$(last_column csv)"
 	is_now "$(last_column json)"
 	is_now "$(sed -n 's/^pcm_sampler_last_sample_timestamp_seconds //p' pcm.prom)"
-	exits 0 pcmdump --format csv --timestamps -o csv -- \
+	exits 0 pcmdump --format csv --timestamps --show ipc -o csv -- \
 		date -s "@$(($(date +%s) - 3600))"
 	is_now "$(last_column csv)"
 }

@@ -86,9 +86,9 @@ TEST_F(intel, the_first_and_last_core_event_reach_every_cpu)
 TEST_F_TIMEOUT(intel, a_cpu_that_a_cpuset_isolates_needs_the_cpus_setting, 120)
 {
 	ASSERT_EQ(0, mount("none", CGROUPS, "cgroup2", 0, NULL));
-	ASSERT_EQ(0, shell("cd " CGROUPS " && echo +cpuset >cgroup.subtree_control && %s",
-			   "mkdir a && echo 1 >a/cpuset.cpus && "
-			   "echo isolated >a/cpuset.cpus.partition"));
+	ASSERT_EQ(0, shell("cd " CGROUPS " && echo +cpuset >cgroup.subtree_control && mkdir a"));
+	ASSERT_EQ(0, file_write("1", CGROUPS "/a/cpuset.cpus"));
+	ASSERT_EQ(0, file_write("isolated", CGROUPS "/a/cpuset.cpus.partition"));
 	ASSERT_STREQ("isolated", file_text(CGROUPS "/a/cpuset.cpus.partition"));
 	EXPECT_LE(100, timer_interrupts_a_second("cpu1", "interval_us=10000"));
 	EXPECT_GT(10, timer_interrupts_a_second("cpu1", "interval_us=10000 cpus=0,2"));

@@ -228,8 +228,8 @@ TEST_F(turns, a_reader_that_only_shares_has_to_ask_too)
 
 TEST_F(turns, a_command_has_them_all_however_long_the_round)
 {
-	ASSERT_EQ(0, shell("pcmdump --format csv --per cpu -o - -e "
-			   "$(printf r%%xa2, $(seq 40))rc5 -- sleep 1 2>/dev/null"));
+	ASSERT_EQ(0, shell("pcmdump --format csv --per cpu -o - -e %s -- sleep 1 2>/dev/null",
+			   "$(printf r%xa2, $(seq 40))rc5"));
 	EXPECT_EQ(0, lines_matching(shell_output(), "gap|partial"));
 	EXPECT_TRUE(is_close("the last", csv_value(shell_output(), "cpu1", "event_rc5"),
 			     true_count(RIG_BRANCH_MISSES) / WINDOW *

@@ -4,10 +4,12 @@
 
 Have perf and pcmdump's parser encode every name that the kernel's LISTS have for
 a MACHINE, the directory that guest/copy-pmus.sh left. Only the names are read here.
-Prints the numbers, and fails if any differs or under 99 % encode.
+Prints the numbers, and fails if any differs or under 99 % encode. perf is slow,
+so its answers are kept beside it, for as long as the question is the same.
 """
 
 import csv
+import hashlib
 import json
 import os
 import re
@@ -77,6 +79,21 @@ class Machine:
             sys.exit(f"perf took these without a word: {set(found) ^ set(names)}")
         return found
 
+    def perf_answers(self, names: list[str]) -> dict[str, set[Encoding]]:
+        files = [(str(path.relative_to(self.root)), path.read_text())
+                 for path in sorted(self.devices.rglob("*")) if path.is_file()]
+        question = repr((Path(__file__).read_text(), self.cpu_id, files, names))
+        kept = Path(f"{self.perf}-{hashlib.sha256(question.encode()).hexdigest()}.json")
+        if not kept.exists():
+            found: dict[str, set[Encoding]] = {}
+            for start in range(0, len(names), BATCH):
+                found |= self.perf_encodings(names[start:start + BATCH])
+            draft = kept.with_suffix(f".{os.getpid()}")
+            draft.write_text(json.dumps(found, default=list))
+            draft.rename(kept)
+        return {name: {(pmu, a, b, c) for pmu, a, b, c in encodings}
+                for name, encodings in json.loads(kept.read_text()).items()}
+
     def pcm_answers(self, names: list[str]) -> list[str]:
         return subprocess.run([self.events, self.devices], input="\n".join(names),
                               env=self.env, stdout=subprocess.PIPE, text=True,
@@ -114,10 +131,8 @@ def main() -> int:
     answers = dict(zip(names, machine.pcm_answers(names), strict=True))
     # One look at perf's own list spares asking it for each name of an absent PMU.
     offered = set(machine.run_perf("list", "--deprecated", "--raw-dump", "pmu").stdout.split())
-    asked = [name for name in names if name in offered or answers[name][0] != "!"]
-    theirs: dict[str, set[Encoding]] = {}
-    for start in range(0, len(asked), BATCH):
-        theirs |= machine.perf_encodings(asked[start:start + BATCH])
+    theirs = machine.perf_answers(
+        [name for name in names if name in offered or answers[name][0] != "!"])
 
     same = refused = neither = faults = 0
     for name, answer in answers.items():

@@ -10,10 +10,11 @@ set -euo pipefail
 # More parallel CPUs than the host has free cores spend their time on ticks.
 : "${SOAK_TOPOLOGY:=2,sockets=2,cores=1,threads=1}"
 
-# debug [OPTION]... COMMAND. KASAN does the work of slub_debug.
+# debug [OPTION]... COMMAND. KASAN does the work of slub_debug. A hung task ends
+# the run, with its stack on the console.
 debug() {
 	"$(dirname "$0")/rig/run" -k debug -r 1024 -t $((SOAK_SECONDS + 2900)) \
-		-a slub_debug=- "${@:1:$#-1}" \
+		-a 'slub_debug=- sysctl.kernel.hung_task_panic=1' "${@:1:$#-1}" \
 		"echo scan=off >/sys/kernel/debug/kmemleak; ${*: -1}; checkers.sh"
 }
 

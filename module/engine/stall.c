@@ -44,19 +44,19 @@ static struct pcm_subscription *first_of_a_slow_set(struct list_head *sets)
 
 /*
  * The debts of one stall are forgiven. If another comes before they would have
- * been paid, they count after all, so the limit holds in the long run.
+ * been paid, they count after all, once, so the limit holds in the long run.
  */
 static void forgive(struct pcm_stall *stall, struct pcm_throttle *throttle,
 		    u64 now)
 {
-	u64 *paid_ns = throttle->paid_ns, owed = 0;
+	bool again = now < stall->strict_until_ns;
+	u64 *paid_ns = throttle->paid_ns;
 
-	if (now < stall->forgiven_until_ns) {
-		owed = stall->forgiven_until_ns - now;
-		paid_ns[true] = max(paid_ns[true], now) + owed;
-	}
-	stall->forgiven_until_ns = paid_ns[true];
-	if (!owed) {
+	if (now < stall->forgiven_until_ns)
+		paid_ns[true] = max(paid_ns[true], now) + stall->forgiven_until_ns - now;
+	stall->strict_until_ns = paid_ns[true];
+	stall->forgiven_until_ns = again ? 0 : paid_ns[true];
+	if (!again) {
 		paid_ns[false] = min(paid_ns[false], now);
 		paid_ns[true] = min(paid_ns[true], now);
 	}

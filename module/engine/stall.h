@@ -16,7 +16,9 @@
  * @probe_ns: when to try next; U64_MAX if there is nothing to try
  * @delay_ns: from one try to the next
  * @began_ns: when a set last became slow
- * @forgiven_until_ns: when the debts that were last forgiven would have been paid
+ * @forgiven_until_ns: when the debts that were last forgiven would have been paid;
+ *	0 once they count again
+ * @strict_until_ns: nothing is forgiven before this
  * @tries: so far
  */
 struct pcm_stall {
@@ -24,6 +26,7 @@ struct pcm_stall {
 	u64 delay_ns;
 	u64 began_ns;
 	u64 forgiven_until_ns;
+	u64 strict_until_ns;
 	unsigned int tries;
 };
 

@@ -15,6 +15,9 @@
 #include "sampler/plan.h"
 #include "sampler/quota.h"
 
+/* A change of the settings waits this long for a first window, and no longer. */
+#define SLOW_BOX_PATIENCE_NS	(10 * NSEC_PER_SEC)
+
 LIST_HEAD(pcm_samplers);
 
 struct pcm_sampler *pcm_sampler_alloc(const struct pcm_policy *policy)
@@ -230,6 +233,7 @@ static bool first_window_is_coming(const struct pcm_subscription *sub)
 /* Waits until pcm_sampler_hand_over() can leave @sampler with a window to show. */
 void pcm_sampler_await_first_window(const struct pcm_sampler *sampler)
 {
+	u64 give_up_ns = ktime_get_ns() + SLOW_BOX_PATIENCE_NS;
 	const struct pcm_target *target;
 
 	if (early_window_ns(sampler)) {
@@ -239,7 +243,7 @@ void pcm_sampler_await_first_window(const struct pcm_sampler *sampler)
 	sleep_until(sampler->first_tick * sampler->settings.interval_ns);
 	/* A slow box skips ticks until its window is long enough. */
 	pcm_for_each_target(target, sampler)
-		while (first_window_is_coming(&target->sub))
+		while (first_window_is_coming(&target->sub) && ktime_get_ns() < give_up_ns)
 			usleep_range(50, 100);
 }
 

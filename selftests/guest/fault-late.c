@@ -279,6 +279,22 @@ TEST_F(late, stall_after_stall_is_held_to_the_limit)
 	EXPECT_GT((rig_now() - start) / 10, slow);
 }
 
+/* The stalls of a core's register go on while those of the boxes are paid for. */
+TEST_F(late, a_forgiven_debt_comes_back_only_once)
+{
+	module_reload("interval_us=1000 groups=core,socket cpus=2-3");
+	stall(RIG_BUS_PCI, RIG_ANY, SLOW_READ);
+	for (int i = 0; i < 40; i++) {
+		rig_sleep(12 * MSEC);
+		rig_set_latency(RIG_BUS_MSR, MSR_CORE_C6, 100 * USEC);
+		rig_sleep(2 * MSEC);
+		rig_set_latency(RIG_ANY, RIG_ANY, 0);
+	}
+	rig_sleep(2 * SEC);
+	EXPECT_STREQ("ok", sysfs_text("socket1_channel0", "status"));
+	EXPECT_GT(2 * MSEC, (int64_t)sysfs_value("socket1_channel0", "window_ns"));
+}
+
 TEST_F(late, sysfs_does_not_wait_for_a_late_box)
 {
 	const int64_t interval = 50 * MSEC;
@@ -364,6 +380,21 @@ TEST_F(late, hotplug_does_not_wait_for_a_slow_box)
 	ASSERT_EQ(0, pthread_join(writer, &result));
 	EXPECT_STREQ("done", result);
 	EXPECT_EQ(0, cpu_set_online(3, true));
+}
+
+/* Such a box needs a window of 40 s. */
+TEST_F(late, a_write_waits_ten_seconds_at_most)
+{
+	int64_t start;
+
+	module_reload("groups=socket cpus=2-3");
+	rig_set_latency(RIG_BUS_PCI, RIG_ANY, 100 * MSEC);
+	start = rig_now();
+	EXPECT_EQ(0, setting_write("interval_us", "1000"));
+	EXPECT_GT(20 * SEC, rig_now() - start);
+	EXPECT_TRUE(isnan(sysfs_value("socket1_channel0", "mem_bytes_per_sec")));
+	rig_set_latency(RIG_ANY, RIG_ANY, 0);
+	EXPECT_EQ(0, module_unload());
 }
 
 static void *stop_reader(void *reader)

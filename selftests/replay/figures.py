@@ -14,6 +14,9 @@ DRAM_JOULES = 2**-16
 READS, WRITES = "imc_0x0304", "imc_0x0c04"
 # Seconds by which a sum may fall short of the sample's time that it means
 ROUNDING = 1e-9
+# faults.rst promises "faulty" for what a CPU's PMU counts below this IPC.
+LEAST_IPC = 1 / 16384
+PMU_REGISTERS = {"instructions", "cycles", "ref_cycles"}
 
 
 class Counter:
@@ -38,6 +41,9 @@ class Counter:
         start, end = self.seconds[after - 1:after + 1]
         low, high = self.counts[after - 1:after + 1]
         return low + (high - low) * (time - start) / (end - start)
+
+    def count_over(self, start: float, end: float) -> float:
+        return self.count_at(end) - self.count_at(start)
 
     def raw_at(self, time: float) -> int:
         return self.raw[bisect_right(self.seconds, time + ROUNDING) - 1]
@@ -115,18 +121,34 @@ class Figures:
                 if register in metric.registers and not metric.is_level
                 for sample in counter.resets}
 
+    def is_stopped(self, cpu: str, start: float, end: float) -> bool:
+        instructions, aperf = (self.counters[register, cpu]
+                               for register in ("instructions", "aperf"))
+        if instructions.is_reset(start, end) or aperf.is_reset(start, end):
+            return False
+        return (instructions.count_over(start, end) <
+                aperf.count_over(start, end) * LEAST_IPC)
+
+    def status(self, metric: Metric, unit: str, start: float, end: float) -> str:
+        if any(self.counters[register, unit].is_reset(start, end)
+               for register in metric.registers):
+            return "gap"
+        if PMU_REGISTERS & set(metric.registers) and self.is_stopped(unit, start, end):
+            return "faulty"
+        return "ok"
+
     def over(self, metric: Metric, units: list[str], start: float,
              end: float) -> Figure:
-        """A unit with a reset in the window is left out."""
+        """A unit with a reset in the window, or a stopped PMU, is left out."""
         rows = [[self.counters[register, unit] for register in metric.registers]
                 for unit in units]
         if metric.is_level:
             return Figure(metric.formula(0, [row[0].raw_at(end) for row in rows]))
-        whole = [row for row in rows
-                 if not any(counter.is_reset(start, end) for counter in row)]
+        statuses = [self.status(metric, unit, start, end) for unit in units]
+        whole = [row for row, status in zip(rows, statuses) if status == "ok"]
         if not whole:
-            return Figure(None, "gap")
-        sums = [sum(each.count_at(end) - each.count_at(start) for each in column)
+            return Figure(None, statuses[0])
+        sums = [sum(each.count_over(start, end) for each in column)
                 for column in zip(*whole)]
         try:
             value = metric.formula(end - start, sums)

@@ -34,6 +34,10 @@ BY_HAND = (
     ("cpu3", "freq_mhz", 0, 1, Figure(None, "gap")),
     ("socket1_channel1", "mem_write_bytes", 0, 1, Figure(None, "gap")),
     ("total", "dram_watts", 1.25, 2.5, Figure(10, "partial")),
+    # cpu1's instructions stand still after 5 s, while it is busy.
+    ("cpu1", "ipc", 5, 6.5, Figure(None, "faulty")),
+    ("cpu1", "cycles", 5, 6.5, Figure(3.75e9)),
+    ("socket1", "instructions", 5, 6.5, Figure(45e6, "partial")),
 )
 
 # Text to replace in small.csv, its replacement, and the error that follows

@@ -226,7 +226,8 @@ TEST_F(turns, a_reader_that_only_shares_has_to_ask_too)
 	reader_close(reader);
 }
 
-TEST_F(turns, a_command_has_them_all_however_long_the_round)
+/* Under PREEMPT_RT, freeing these 328 perf events takes as many grace periods. */
+TEST_F_TIMEOUT(turns, a_command_has_them_all_however_long_the_round, 120)
 {
 	ASSERT_EQ(0, shell("pcmdump --format csv --per cpu -o - -e %s -- sleep 1 2>/dev/null",
 			   "$(printf r%xa2, $(seq 40))rc5"));

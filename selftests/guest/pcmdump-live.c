@@ -160,11 +160,15 @@ TEST_F(pcmdump, bad_usage_names_the_cause)
 	}
 }
 
+/* Loading takes long on some kernels, so this waits for the first row. */
+#define DURING_A_RUN(command) \
+	"rm -f rows; " CSV "-i 100ms -n 5 >rows & " \
+	"until grep -qs total rows; do sleep 0.02; done; " command "; wait $! && cat rows"
+
 TEST_F(pcmdump, it_loads_the_module_as_modprobe_does_and_unloads_it)
 {
 	ASSERT_EQ(0, module_unload());
-	ASSERT_EQ(0, shell(CSV "-i 100ms -n 5 & sleep 0.3; cat " PCM_SYSFS
-			   "/enable >enable; wait $!"));
+	ASSERT_EQ(0, shell(DURING_A_RUN("cat " PCM_SYSFS "/enable >enable")));
 	EXPECT_STREQ("1", file_text("enable"));
 	EXPECT_TRUE(row_is_true("total", "ipc"));
 	EXPECT_FALSE(module_loaded());
@@ -174,10 +178,9 @@ TEST_F(pcmdump, it_leaves_a_module_that_is_not_idle_or_not_its_own)
 {
 	ASSERT_EQ(0, shell("pcmdump -n 1"));
 	ASSERT_EQ(0, module_unload());
-	ASSERT_EQ(0, shell("pcmdump -i 100ms -n 5 & sleep 0.3; echo 1 >"
-			   PCM_SYSFS "/enable; wait $!"));
+	ASSERT_EQ(0, shell(DURING_A_RUN("echo 1 >" PCM_SYSFS "/enable")));
 	ASSERT_EQ(0, module_unload());
-	ASSERT_EQ(0, shell("pcmdump -i 100ms -n 5 & sleep 0.3; exec 3</dev/pcm; wait $!"));
+	ASSERT_EQ(0, shell(DURING_A_RUN("exec 3</dev/pcm")));
 	EXPECT_TRUE(module_loaded());
 }
 

@@ -123,18 +123,50 @@ static bool was_true_nearby(const struct sight *sight)
 	return false;
 }
 
-/* What a partial total should be: the truth of the members that are shown */
+static bool is_member(const struct watched *cell, const struct sight *sum)
+{
+	char below[40];
+
+	snprintf(below, sizeof(below), "%s_*", sum->instance);
+	return cell->last.metric == sum->metric && sum->metric->members &&
+	       matches(sum->metric->members, cell->instance) &&
+	       (!strcmp(sum->instance, "total") || matches(below, cell->instance));
+}
+
+/* An estimate in the stream has what each box has counted so far. */
+static bool stops_short(const struct watched *member, const struct sight *sum)
+{
+	return sum->interface == STREAM && has_word(sum, "estimated") &&
+	       member->last.end < sum->end - watch_interval / 2;
+}
+
+static bool has_short_member(const struct sight *sum)
+{
+	for_each_cell(sum->interface)
+		if (is_member(cell, sum) && stops_short(cell, sum))
+			return true;
+	return false;
+}
+
+static double true_share(const struct watched *member, const struct sight *sum)
+{
+	struct sight share = *sum;
+
+	if (stops_short(member, sum))
+		share.end = member->last.end;
+	return true_value(member->instance, &share);
+}
+
+/* What an incomplete sum should be: the truth of the members that are shown */
 static double sum_of_members(const struct sight *sight)
 {
 	double sum = 0;
 
 	for_each_cell(sight->interface)
-		if (cell->last.metric == sight->metric && is_shown(&cell->last) &&
-		    cell->shown_since < sight->start + watch_interval / 2 &&
-		    matches(sight->metric->members, cell->instance))
+		if (is_member(cell, sight) && is_shown(&cell->last) &&
+		    cell->shown_since < sight->start + watch_interval / 2)
 			sum += has_word(&cell->last, "partial") ?
-			       cell->last.value :
-			       true_value(cell->instance, sight);
+			       cell->last.value : true_share(cell, sight);
 	return sum;
 }
 
@@ -145,7 +177,7 @@ static void judge_value(const struct watched *cell, const struct sight *sight)
 
 	if (partial && !sight->metric->members)
 		return;
-	if (partial && !strcmp(sight->instance, "total")) {
+	if (partial ? !strcmp(sight->instance, "total") : has_short_member(sight)) {
 		expected = sum_of_members(sight);
 		partial = false;
 	} else {

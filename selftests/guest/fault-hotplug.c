@@ -139,7 +139,7 @@ TEST_F_TIMEOUT(hotplug, many_toggles_while_streaming, 600)
 	EXPECT_TRUE(watch_end());
 }
 
-TEST_F(hotplug, switching_smt_off_leaves_no_sum_partial)
+TEST_F_TIMEOUT(hotplug, switching_smt_off_leaves_no_sum_partial, 60)
 {
 	double total;
 

@@ -30,8 +30,8 @@ static void fault(struct audit *audit, const struct pcm_stream *stream,
 		  const char *what)
 {
 	if (audit->faults++ < 10)
-		printf("# %s, tick %llu: %s\n", stream->instance->about.name,
-		       stream->sample->tick, what);
+		printf("# %s, tick %llu, flags %#x: %s\n", stream->instance->about.name,
+		       stream->sample->tick, stream->sample->flags, what);
 }
 
 static void audit_totals(struct audit *audit, const struct pcm_stream *stream)

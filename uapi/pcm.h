@@ -45,6 +45,15 @@ enum pcm_group {
 	PCM_GROUP_L3_READ_LATENCY	= 10,
 	PCM_GROUP_L3_MISS_LATENCY	= 11,
 	PCM_GROUP_L3_REQUESTS		= 12,
+	PCM_GROUP_POWER			= 13,
+	PCM_GROUP_MEMORY		= 14,
+	PCM_GROUP_NUMA			= 15,
+	PCM_GROUP_LINK_USE		= 16,
+	PCM_GROUP_IO			= 17,
+	PCM_GROUP_DDIO			= 18,
+	PCM_GROUP_BRANCH		= 19,
+	PCM_GROUP_TLB			= 20,
+	PCM_GROUP_FLOPS			= 21,
 };
 
 #define PCM_GROUPS_DEFAULT	(_BITULL(PCM_GROUP_CORE) |	\
@@ -62,6 +71,7 @@ enum pcm_kind {
 	PCM_KIND_SLICE		= 6,
 	PCM_KIND_PMU		= 7,	/* any other uncore box */
 	PCM_KIND_DIE		= 8,	/* where package MSRs are per die */
+	PCM_KIND_STACK		= 9,	/* a group of PCIe root ports */
 };
 
 /* What a counter contributes to. The unit is events unless it is given. */
@@ -143,6 +153,66 @@ enum pcm_quantity {
 	/* In place of SLOTS: an equal share of those of the whole core */
 	PCM_Q_SHARED_SLOTS		= 63,
 
+	/* Gauges: degrees Celsius, and watts */
+	PCM_Q_TEMPERATURE		= 64,
+	PCM_Q_POWER_LIMIT		= 65,
+	PCM_Q_POWER_LIMIT_SHORT		= 66,
+
+	/* Seconds for which a power limit held the package or its memory back */
+	PCM_Q_THROTTLED			= 67,
+	PCM_Q_DRAM_THROTTLED		= 68,
+
+	/* Clocks, and those of them in which the frequency was limited */
+	PCM_Q_LIMIT_CLOCKS		= 69,
+	PCM_Q_LIMIT_THERMAL		= 70,
+	PCM_Q_LIMIT_POWER		= 71,
+	PCM_Q_LIMIT_CURRENT		= 72,
+	PCM_Q_LIMIT_PROCHOT		= 73,
+	PCM_Q_UNCORE_CLOCKS		= 74,
+
+	/* Joules */
+	PCM_Q_PLATFORM_ENERGY		= 75,
+	PCM_Q_GRAPHICS_ENERGY		= 76,
+
+	/* DRAM. Use of the bus and occupancy are in its clocks. */
+	PCM_Q_MEM_CLOCKS		= 77,
+	PCM_Q_MEM_BUS_USED		= 78,
+	PCM_Q_MEM_READ_OCCUPANCY	= 79,
+	PCM_Q_MEM_READ_INSERTS		= 80,
+	PCM_Q_MEM_ACCESSES		= 81,
+	PCM_Q_MEM_ACTIVATES		= 82,
+	PCM_Q_MEM_CONFLICTS		= 83,
+
+	/* Bytes */
+	PCM_Q_HBM_READ			= 84,
+	PCM_Q_HBM_WRITE			= 85,
+	PCM_Q_CXL_READ			= 86,
+	PCM_Q_CXL_WRITE			= 87,
+	PCM_Q_MEM_LOCAL			= 88,
+	PCM_Q_MEM_REMOTE		= 89,
+	PCM_Q_IO_READ			= 90,
+	PCM_Q_IO_WRITE			= 91,
+	PCM_Q_MMIO_READ			= 92,
+	PCM_Q_MMIO_WRITE		= 93,
+
+	/* Clocks of a link */
+	PCM_Q_LINK_CLOCKS		= 94,
+	PCM_Q_LINK_BUSY			= 95,
+	PCM_Q_LINK_L0P			= 96,
+	PCM_Q_LINK_L1			= 97,
+
+	/* Devices' requests to the L3 */
+	PCM_Q_DDIO_READ_HITS		= 98,
+	PCM_Q_DDIO_READ_MISSES		= 99,
+	PCM_Q_DDIO_WRITE_HITS		= 100,
+	PCM_Q_DDIO_WRITE_MISSES		= 101,
+
+	PCM_Q_BRANCHES			= 102,
+	PCM_Q_BRANCH_MISSES		= 103,
+	PCM_Q_DTLB_WALKS		= 104,
+	PCM_Q_ITLB_WALKS		= 105,
+	PCM_Q_FLOPS			= 106,
+
 	/* Raw events: this plus the index of the first event of that name */
 	PCM_Q_EVENT			= 128,
 };
@@ -173,6 +243,8 @@ enum pcm_reason {
 	PCM_REASON_NO_REGISTER		= 7,
 	PCM_REASON_LEFT_FOR_PERF	= 8,
 	PCM_REASON_CPU_EXCLUDED		= 9,
+	PCM_REASON_BOX_FULL		= 10,
+	PCM_REASON_NOT_FITTED		= 11,
 };
 
 #define PCM_EVENT_EXCLUDE_USER		0x1U
@@ -250,6 +322,7 @@ enum pcm_record_type {
 	PCM_RECORD_SAMPLE	= 7,
 	PCM_RECORD_TICK		= 8,
 	PCM_RECORD_LABEL	= 9,
+	PCM_RECORD_DEVICES	= 10,
 };
 
 /**
@@ -320,7 +393,7 @@ struct pcm_header_record {
  * @nr_counters: how many COUNTER records follow; with none, it has no samples
  * @socket: the kernel's physical package id
  * @die: the die within the package, from 0
- * @index: the number of the CPU, socket, die, core, channel, link or slice
+ * @index: the number of the CPU, socket, die, core, channel, link, slice or stack
  * @incomplete: a mask of the kinds of which some below it are not sampled
  * @name: as in sysfs
  * @pmu: its PMU, if any; for a hybrid CPU this tells the type of core
@@ -403,6 +476,25 @@ struct pcm_label_record {
 	char scale[32];
 	char unit[32];
 	char label[512];
+};
+
+/**
+ * struct pcm_devices_record - the PCI devices behind a stack
+ * @head: PCM_RECORD_DEVICES
+ * @stack: as in its INSTANCE record
+ * @bus: its root bus, as in "0000:17"
+ * @classes: a few words, as in "NVMe, Ethernet"; empty if it has no device
+ * @devices: their addresses and names; any text
+ *
+ * The module never makes one. A recorder may add them after the HEADER record.
+ * The devices of a stack that has none of these records are unknown.
+ */
+struct pcm_devices_record {
+	struct pcm_record head;
+	char stack[64];
+	char bus[16];
+	char classes[64];
+	char devices[1024];
 };
 
 /* The window began at PCM_IOC_START; on TOTALS, these are the opening ones. */

@@ -84,6 +84,12 @@ AT(pcm_label_record, scale, 48);
 AT(pcm_label_record, unit, 80);
 AT(pcm_label_record, label, 112);
 
+SIZE(pcm_devices_record, 1176);
+AT(pcm_devices_record, stack, 8);
+AT(pcm_devices_record, bus, 72);
+AT(pcm_devices_record, classes, 88);
+AT(pcm_devices_record, devices, 152);
+
 SIZE(pcm_sample_record, 40);
 AT(pcm_sample_record, tick, 8);
 AT(pcm_sample_record, start_ns, 16);

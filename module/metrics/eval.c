@@ -114,6 +114,7 @@ static void combine(struct tally *tally, pcm_u128 value)
 			tally->numerator = value;
 		break;
 	case PCM_MAXIMUM:
+	case PCM_HIGHEST:
 		if (value > tally->numerator)
 			tally->numerator = value;
 		break;
@@ -132,13 +133,23 @@ static bool has_sibling_sharing_slots(const struct pcm_node *cpu)
 	return false;
 }
 
+static bool has_few_counts(const struct pcm_metric *metric,
+			   const struct pcm_node *member)
+{
+	unsigned int first = member->first[metric->numerator[0]];
+
+	return first && member->columns[first - 1].delta < PCM_COARSE_COUNTS;
+}
+
 static bool is_estimate(const struct pcm_metric *metric,
 			const struct pcm_node *member, bool alone)
 {
+	if (metric->flags & PCM_METRIC_COARSE && has_few_counts(metric, member))
+		return true;
 	if (metric->flags & PCM_METRIC_STEPPED)
 		return member->window_ns < PCM_STEPPED_WINDOW_NS;
 	if (!(metric->flags & PCM_METRIC_SLOTS))
-		return true;
+		return metric->flags & PCM_METRIC_ESTIMATE;
 	/* Shares add up to the core's, unless one thread came online later. */
 	if (member->first[PCM_Q_SHARED_SLOTS])
 		return alone;
@@ -169,6 +180,8 @@ static bool add_member(struct tally *tally, const struct pcm_node *node,
 		tally->left_out_status |= status & ~USABLE;
 		return true;
 	}
+	if (metric->flags & PCM_METRIC_IN_USE && !numerator && !alone)
+		return true;
 	if (metric->flags & PCM_METRIC_MAY_ESTIMATE &&
 	    is_estimate(metric, node, alone))
 		status |= BIT(PCM_STATUS_ESTIMATED);
@@ -223,8 +236,18 @@ static bool take_tally(struct tally *tally, const struct pcm_metric *metric,
 
 static bool is_partial(const struct tally *tally, const struct pcm_node *node)
 {
+	if (tally->metric->flags & PCM_METRIC_WHOLE)
+		return false;
 	return tally->left_out_status || tally->lacks_essential ||
 	       tally->member_kinds & (tally->barren_kinds | node->incomplete);
+}
+
+static pcm_u128 mean_rate(const struct tally *tally, pcm_u128 sum)
+{
+	pcm_u128 whole = (pcm_u128)tally->metric->factor << PCM_FRACTION_BITS;
+	pcm_u128 mean = pcm_divide(sum, tally->nr_counted);
+
+	return tally->metric->flags & PCM_METRIC_CAPPED && mean > whole ? whole : mean;
 }
 
 /* Whether @node shows @metric. The answer does not depend on the window. */
@@ -259,10 +282,12 @@ bool pcm_metric_eval(const struct pcm_metric *metric,
 		return true;
 	}
 	if (!tally.nr_counted) {
-		result->status = tally.left_out_status;
+		result->status = tally.left_out_status ?: BIT(PCM_STATUS_IDLE);
 		return true;
 	}
 	result->known = finish(&tally, &result->value);
+	if (tally.metric->formula == PCM_MEAN_RATE)
+		result->value = mean_rate(&tally, result->value);
 	result->status = result->known ?
 			 tally.counted_status & BIT(PCM_STATUS_ESTIMATED) :
 			 BIT(PCM_STATUS_IDLE);

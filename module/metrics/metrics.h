@@ -8,9 +8,9 @@
 
 #include "fixed.h"
 
-#define PCM_NR_GROUPS		(PCM_GROUP_L3_REQUESTS + 1)
+#define PCM_NR_GROUPS		(PCM_GROUP_FLOPS + 1)
 #define PCM_GROUPS_ALL		(BIT_ULL(PCM_NR_GROUPS) - 1)
-#define PCM_NR_KINDS		(PCM_KIND_DIE + 1)
+#define PCM_NR_KINDS		(PCM_KIND_STACK + 1)
 #define PCM_MAX_KINDS		32	/* the bits of a mask of kinds */
 #define PCM_MAX_METRICS		960	/* rows of pcm_metrics[] */
 
@@ -86,7 +86,10 @@ enum pcm_formula {
 	PCM_SUM,		/* of their deltas */
 	PCM_MAXIMUM,		/* of their deltas */
 	PCM_MINIMUM,		/* of their readings */
+	PCM_HIGHEST,		/* of their readings */
+	PCM_COMBINED,		/* the sum of their readings */
 	PCM_RATE,		/* the sum of their rates */
+	PCM_MEAN_RATE,		/* the mean of their rates */
 	PCM_RATIO,		/* of the sums of their rates */
 	PCM_RATIO_IN_MHZ,	/* that, times the mean rate of the clock */
 	PCM_RATIO_IN_NS,	/* that, over the mean rate of the clock */
@@ -103,12 +106,17 @@ enum pcm_formula {
 #define PCM_METRIC_STEPPED	BIT(3)	/* an estimate over a short window */
 #define PCM_METRIC_HAS_RATE	BIT(4)	/* another metric gives it per second */
 #define PCM_METRIC_LOWEST	BIT(5)	/* of all readings in a merged window */
+#define PCM_METRIC_COARSE	BIT(6)	/* an estimate over few counts */
+#define PCM_METRIC_WHOLE	BIT(7)	/* one member measures the whole machine */
+#define PCM_METRIC_IN_USE	BIT(8)	/* of the members whose numerator is not 0 */
 
 #define PCM_METRIC_MAY_ESTIMATE \
-	(PCM_METRIC_ESTIMATE | PCM_METRIC_SLOTS | PCM_METRIC_STEPPED)
+	(PCM_METRIC_ESTIMATE | PCM_METRIC_SLOTS | PCM_METRIC_STEPPED | PCM_METRIC_COARSE)
 
 /* Energy registers advance about once a millisecond. */
 #define PCM_STEPPED_WINDOW_NS	45000000
+/* With fewer counts, one more or less makes over 1 %. */
+#define PCM_COARSE_COUNTS	100
 
 /**
  * struct pcm_metric - one row of the metric table
@@ -121,10 +129,10 @@ enum pcm_formula {
  * @numerator: operands
  * @denominator: operands, for ratios
  * @clock: one operand, for ratios in MHz or ns; others only need it to be valid
+ * @flags: PCM_METRIC_*
  * @formula: &enum pcm_formula
  * @group: &enum pcm_group
  * @decimals: digits after the point
- * @flags: PCM_METRIC_*
  */
 struct pcm_metric {
 	const char *name;
@@ -136,10 +144,10 @@ struct pcm_metric {
 	u16 numerator[9];
 	u16 denominator[3];
 	u16 clock[2];
+	u16 flags;
 	u8 formula;
 	u8 group;
 	u8 decimals;
-	u8 flags;
 };
 
 extern const struct pcm_metric pcm_metrics[];

@@ -14,6 +14,7 @@
 #define CHANNELS	(SOCKETS | BIT(PCM_KIND_CHANNEL))
 #define LINKS		(SOCKETS | BIT(PCM_KIND_LINK))
 #define SLICES		(SOCKETS | BIT(PCM_KIND_SLICE))
+#define STACKS		(SOCKETS | BIT(PCM_KIND_STACK))
 
 #define ROW(_group, _kinds, _name, _unit, _help)			\
 	.group = PCM_GROUP_##_group, .kinds = (_kinds), .name = _name,	\
@@ -39,13 +40,38 @@
 	      what ", per second"),					\
 	  RATE(1, __VA_ARGS__) }
 
-#define ENERGY(kinds, name, what, quantity)				\
-	{ ROW(SOCKET, kinds, name "_joules", "joules",			\
+#define ENERGY(group, kinds, name, what, quantity, more_flags)		\
+	{ ROW(group, kinds, name "_joules", "joules",			\
 	      "Energy used by " what),					\
 	  COUNT(Q(quantity)), .decimals = 6,				\
-	  .flags = PCM_METRIC_HAS_RATE | PCM_METRIC_STEPPED },		\
-	{ ROW(SOCKET, kinds, name "_watts", "watts", "Power of " what),	\
-	  RATE(1, Q(quantity)), .decimals = 3, .flags = PCM_METRIC_STEPPED }
+	  .flags = PCM_METRIC_HAS_RATE | PCM_METRIC_STEPPED | (more_flags) }, \
+	{ ROW(group, kinds, name "_watts", "watts", "Power of " what),	\
+	  RATE(1, Q(quantity)), .decimals = 3,				\
+	  .flags = PCM_METRIC_STEPPED | (more_flags) }
+
+#define READING(_formula, quantity)					\
+	.formula = (_formula), .factor = 1, .numerator = { Q(quantity) }
+
+#define THROTTLED(name, what, quantity)					\
+	{ ROW(POWER, PACKAGES, name "_percent", "percent",		\
+	      "Time with " what " held back by its power limit"),	\
+	  .formula = PCM_MEAN_RATE, .factor = 100, .decimals = 3,	\
+	  .flags = PCM_METRIC_CAPPED | PCM_METRIC_STEPPED,		\
+	  .numerator = { Q(quantity) } }
+
+#define LIMIT(name, what, quantity)					\
+	{ ROW(POWER, PACKAGES, "limit_" name "_percent", "percent",	\
+	      "Time with the frequency limited by " what),		\
+	  SHARE(LIMIT_CLOCKS, Q(quantity)) }
+
+#define LINK_SHARE(name, what, quantity)				\
+	{ ROW(LINK_USE, LINKS, "link_" name "_percent", "percent", what), \
+	  SHARE(LINK_CLOCKS, Q(quantity)) }
+
+#define MPKI(group, name, what, quantity)				\
+	{ ROW(group, CPUS, name "_mpki", "ratio",			\
+	      what " per thousand instructions"),			\
+	  RATIO(PCM_RATIO, 1000, INSTRUCTIONS, Q(quantity)) }
 
 #define CORE_STATE(n)							\
 	{ ROW(CORE, CPUS, "c" #n "_percent", "percent",			\
@@ -140,9 +166,9 @@ const struct pcm_metric pcm_metrics[] = {
 	      Q(MEM_WRITE)),
 	BYTES(SOCKET, CHANNELS, "mem", "Bytes to and from memory",
 	      ANY(MEM_READ), ANY(MEM_WRITE), ANY(MEM_UNSPLIT)),
-	ENERGY(PACKAGES, "package", "the package", PACKAGE_ENERGY),
-	ENERGY(PACKAGES, "dram", "the memory", DRAM_ENERGY),
-	ENERGY(PACKAGES | CORES, "core", "the cores", CORE_ENERGY),
+	ENERGY(SOCKET, PACKAGES, "package", "the package", PACKAGE_ENERGY, 0),
+	ENERGY(SOCKET, PACKAGES, "dram", "the memory", DRAM_ENERGY, 0),
+	ENERGY(SOCKET, PACKAGES | CORES, "core", "the cores", CORE_ENERGY, 0),
 	{ ROW(SOCKET, PACKAGES, "pkg_c0_percent", "percent",
 	      "Time with the package in no idle state"),
 	  SHARE(TSC, Q(TSC), MINUS_ANY(PKG_C2), MINUS_ANY(PKG_C3),
@@ -166,12 +192,8 @@ const struct pcm_metric pcm_metrics[] = {
 	  .alternative = &l2_hits_of_hits_and_misses },
 	{ ROW(CACHE, CPUS, "l3_hit_percent", "percent", "L3 requests that hit"),
 	  HIT_SHARE(L3_HITS, L3_MISSES) },
-	{ ROW(CACHE, CPUS, "l2_mpki", "ratio",
-	      "L2 misses per thousand instructions"),
-	  RATIO(PCM_RATIO, 1000, INSTRUCTIONS, Q(L2_MISSES)) },
-	{ ROW(CACHE, CPUS, "l3_mpki", "ratio",
-	      "L3 misses per thousand instructions"),
-	  RATIO(PCM_RATIO, 1000, INSTRUCTIONS, Q(L3_MISSES)) },
+	MPKI(CACHE, "l2", "L2 misses", L2_MISSES),
+	MPKI(CACHE, "l3", "L3 misses", L3_MISSES),
 
 	SLOT_SHARE("retiring", "that did useful work", SLOTS_RETIRING),
 	SLOT_SHARE("bad_speculation", "lost to wrong guesses",
@@ -233,6 +255,93 @@ const struct pcm_metric pcm_metrics[] = {
 	QUEUE(L3_MISS_LATENCY, "miss", "missed reads", MISS,
 	      &sampled_miss_latency),
 	QUEUE(L3_REQUESTS, "request", "all requests", REQUEST, NULL),
+
+	{ ROW(POWER, PACKAGES | CORES, "temperature_celsius", "celsius",
+	      "Temperature of the hottest part"),
+	  READING(PCM_HIGHEST, TEMPERATURE), .decimals = 1 },
+	{ ROW(POWER, PACKAGES, "power_limit_watts", "watts",
+	      "Limit on the package's sustained power"),
+	  READING(PCM_COMBINED, POWER_LIMIT), .decimals = 3 },
+	{ ROW(POWER, PACKAGES, "power_limit_short_watts", "watts",
+	      "Limit on the package's power in bursts"),
+	  READING(PCM_COMBINED, POWER_LIMIT_SHORT), .decimals = 3 },
+	THROTTLED("throttled", "the package", THROTTLED),
+	THROTTLED("dram_throttled", "the memory", DRAM_THROTTLED),
+	LIMIT("thermal", "heat", LIMIT_THERMAL),
+	LIMIT("power", "power", LIMIT_POWER),
+	LIMIT("current", "current", LIMIT_CURRENT),
+	LIMIT("prochot", "the board's PROCHOT signal", LIMIT_PROCHOT),
+	/* A ratio of 1 leaves the mean rate of the clock. */
+	{ ROW(POWER, PACKAGES, "uncore_freq_mhz", "MHz", "Frequency of the uncore"),
+	  RATIO(PCM_RATIO_IN_MHZ, 1, UNCORE_CLOCKS, Q(UNCORE_CLOCKS)),
+	  .clock = { Q(UNCORE_CLOCKS) } },
+	/* Servers count it in whole joules. */
+	ENERGY(POWER, PACKAGES, "platform", "the whole board", PLATFORM_ENERGY,
+	       PCM_METRIC_COARSE | PCM_METRIC_WHOLE),
+	ENERGY(POWER, PACKAGES, "graphics", "the integrated graphics",
+	       GRAPHICS_ENERGY, 0),
+
+	/* The clock of a channel with no memory may run, but adds nothing to the peak. */
+	{ ROW(MEMORY, CHANNELS, "mem_busy_percent", "percent",
+	      "Memory traffic against the peak"),
+	  RATIO(PCM_RATIO, 100, MEM_CLOCKS, Q(MEM_BUS_USED)),
+	  .flags = PCM_METRIC_CAPPED | PCM_METRIC_IN_USE },
+	{ ROW(MEMORY, CHANNELS, "mem_read_latency_ns", "nanoseconds",
+	      "Mean wait of a read in the memory controller"),
+	  RATIO(PCM_RATIO_IN_NS, 1, MEM_READ_INSERTS, Q(MEM_READ_OCCUPANCY)),
+	  .clock = { Q(MEM_CLOCKS) }, .flags = PCM_METRIC_IN_USE },
+	{ ROW(MEMORY, CHANNELS, "mem_page_hit_percent", "percent",
+	      "Memory accesses that found their row open"),
+	  SHARE(MEM_ACCESSES, Q(MEM_ACCESSES), MINUS(MEM_ACTIVATES)) },
+	{ ROW(MEMORY, CHANNELS, "mem_page_conflict_percent", "percent",
+	      "Memory accesses that had to close another row"),
+	  SHARE(MEM_ACCESSES, Q(MEM_CONFLICTS)) },
+	BYTES(MEMORY, SOCKETS, "hbm_read", "Bytes read from HBM", Q(HBM_READ)),
+	BYTES(MEMORY, SOCKETS, "hbm_write", "Bytes written to HBM", Q(HBM_WRITE)),
+	BYTES(MEMORY, SOCKETS, "cxl_read", "Bytes read from CXL memory",
+	      Q(CXL_READ)),
+	BYTES(MEMORY, SOCKETS, "cxl_write", "Bytes written to CXL memory",
+	      Q(CXL_WRITE)),
+
+	BYTES(NUMA, SOCKETS, "mem_local", "Memory traffic for its own socket",
+	      Q(MEM_LOCAL)),
+	BYTES(NUMA, SOCKETS, "mem_remote", "Memory traffic for other sockets",
+	      Q(MEM_REMOTE)),
+	{ ROW(NUMA, SOCKETS, "mem_remote_percent", "percent",
+	      "Memory traffic that was for other sockets"),
+	  HIT_SHARE(MEM_REMOTE, MEM_LOCAL) },
+
+	LINK_SHARE("busy", "Outgoing traffic against the peak", LINK_BUSY),
+	LINK_SHARE("l0p", "Time sending on only some lanes", LINK_L0P),
+	LINK_SHARE("l1", "Time shut down", LINK_L1),
+
+	BYTES(IO, STACKS, "io_read", "Bytes that devices read from memory",
+	      Q(IO_READ)),
+	BYTES(IO, STACKS, "io_write", "Bytes that devices wrote to memory",
+	      Q(IO_WRITE)),
+	BYTES(IO, STACKS, "mmio_read", "Bytes that CPUs read from devices",
+	      Q(MMIO_READ)),
+	BYTES(IO, STACKS, "mmio_write", "Bytes that CPUs wrote to devices",
+	      Q(MMIO_WRITE)),
+
+	{ ROW(DDIO, SOCKETS, "ddio_read_hit_percent", "percent",
+	      "Devices' reads that hit the L3"),
+	  HIT_SHARE(DDIO_READ_HITS, DDIO_READ_MISSES) },
+	{ ROW(DDIO, SOCKETS, "ddio_write_hit_percent", "percent",
+	      "Devices' writes of whole lines that hit the L3"),
+	  HIT_SHARE(DDIO_WRITE_HITS, DDIO_WRITE_MISSES) },
+
+	{ ROW(BRANCH, CPUS, "branch_miss_percent", "percent",
+	      "Branches that were mispredicted"),
+	  SHARE(BRANCHES, Q(BRANCH_MISSES)) },
+	MPKI(BRANCH, "branch", "Mispredicted branches", BRANCH_MISSES),
+	MPKI(TLB, "dtlb", "Page walks for data", DTLB_WALKS),
+	MPKI(TLB, "itlb", "Page walks for code", ITLB_WALKS),
+	{ ROW(FLOPS, CPUS, "flops", "operations", "Floating-point operations"),
+	  COUNT(Q(FLOPS)), .flags = PCM_METRIC_HAS_RATE },
+	{ ROW(FLOPS, CPUS, "flops_per_sec", "1/s",
+	      "Floating-point operations per second"),
+	  RATE(1, Q(FLOPS)) },
 };
 
 const unsigned int pcm_nr_metrics = ARRAY_SIZE(pcm_metrics);

@@ -28,7 +28,8 @@ struct tally {
 /* What the formula's operands are read as */
 static inline enum operand_view view_of(const struct pcm_metric *metric)
 {
-	return pcm_metric_is_count(metric) || metric->formula == PCM_MINIMUM ?
+	return pcm_metric_is_count(metric) || metric->formula == PCM_MINIMUM ||
+	       metric->formula == PCM_HIGHEST || metric->formula == PCM_COMBINED ?
 	       DELTAS : RATES;
 }
 

@@ -26,6 +26,10 @@ static const char *const reason_texts[PCM_NR_REASONS] = {
 		"the default groups leave its counter to perf; add the cache group, or use a raw event",
 	[PCM_REASON_CPU_EXCLUDED] =
 		"only a CPU that is not sampled can read it; add the first CPU of each socket to the CPU list",
+	[PCM_REASON_BOX_FULL] =
+		"the default groups take all the counters of its box",
+	[PCM_REASON_NOT_FITTED] =
+		"this machine has no such memory, or its kernel is older than 6.11",
 };
 
 const char *pcm_reason_text(enum pcm_reason reason)

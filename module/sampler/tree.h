@@ -4,7 +4,7 @@
 
 #include "sampler/sampler.h"
 
-#define PCM_NR_REASONS	(PCM_REASON_CPU_EXCLUDED + 1)
+#define PCM_NR_REASONS	(PCM_REASON_NOT_FITTED + 1)
 
 /**
  * struct pcm_tree_node - one target, as the metric code sees it

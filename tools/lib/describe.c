@@ -202,6 +202,33 @@ const struct pcm_label_record *pcm_stream_label(const struct pcm_stream *stream,
 	       find_label(stream, event->name + strlen("event_")) : NULL;
 }
 
+/* Returns what is wrong with it, or NULL. */
+const char *pcm_stream_add_devices(struct pcm_stream *stream, const void *record)
+{
+	struct pcm_devices_record *devices;
+
+	if (stream->nr_devices == PCM_MAX_STACKS)
+		return "the devices of over 256 stacks";
+	devices = &stream->devices[stream->nr_devices++];
+	memcpy(devices, record, sizeof(*devices));
+	devices->head = (struct pcm_record){ PCM_RECORD_DEVICES, sizeof(*devices) };
+	clean_text(devices->stack);
+	clean_text(devices->bus);
+	clean_text(devices->classes);
+	clean_text(devices->devices);
+	return NULL;
+}
+
+/* Returns NULL if they are unknown, or if @stack is another kind of instance. */
+const struct pcm_devices_record *pcm_stream_devices(const struct pcm_stream *stream,
+						    const struct pcm_instance *stack)
+{
+	for (unsigned int i = 0; stack->node.kind == PCM_KIND_STACK && i < stream->nr_devices; i++)
+		if (!strcmp(stream->devices[i].stack, stack->about.name))
+			return &stream->devices[i];
+	return NULL;
+}
+
 /* For a hybrid's CPU or core, what follows "cpu_" in the name of its PMU; else NULL */
 const char *pcm_core_type(const struct pcm_instance *instance)
 {
@@ -214,7 +241,7 @@ const char *pcm_core_type(const struct pcm_instance *instance)
 	return instance->about.pmu + 4;
 }
 
-/* Takes a HEADER, INSTANCE, COUNTER, LABEL or MISSING record. */
+/* Takes a HEADER, INSTANCE, COUNTER, LABEL, DEVICES or MISSING record. */
 enum pcm_step pcm_stream_describe(struct pcm_stream *stream,
 				  const struct pcm_record *record)
 {
@@ -237,6 +264,10 @@ enum pcm_step pcm_stream_describe(struct pcm_stream *stream,
 	case PCM_RECORD_LABEL:
 		if (size >= sizeof(struct pcm_label_record))
 			wrong = pcm_stream_add_label(stream, record);
+		break;
+	case PCM_RECORD_DEVICES:
+		if (size >= sizeof(struct pcm_devices_record))
+			wrong = pcm_stream_add_devices(stream, record);
 		break;
 	default:
 		if (size >= sizeof(struct pcm_missing_record))

@@ -105,7 +105,7 @@ static enum pcm_step take_tick(struct pcm_stream *stream,
 static enum pcm_step take_record(struct pcm_stream *stream,
 				 const struct pcm_record *record)
 {
-	if (record->type > PCM_RECORD_LABEL)
+	if (record->type > PCM_RECORD_DEVICES)
 		return PCM_STEP_NONE;
 	if (stream->counters_due && record->type != PCM_RECORD_COUNTER)
 		return pcm_stream_corrupt(stream, record,
@@ -124,6 +124,7 @@ static enum pcm_step take_record(struct pcm_stream *stream,
 		return PCM_STEP_HEADER;
 	case PCM_RECORD_HEADER ... PCM_RECORD_MISSING:
 	case PCM_RECORD_LABEL:
+	case PCM_RECORD_DEVICES:
 		return pcm_stream_describe(stream, record);
 	}
 	return pcm_stream_corrupt(stream, record, "a record out of place");

@@ -10,6 +10,7 @@
 
 #define PCM_MAX_DEPTH		8	/* of the tree */
 #define PCM_MAX_MISSING		1024	/* records */
+#define PCM_MAX_STACKS		256	/* with a DEVICES record */
 #define PCM_KIND_UNKNOWN	(PCM_MAX_KINDS - 1)
 
 /**
@@ -65,6 +66,8 @@ enum pcm_step {
  * @event_names: those names
  * @labels: of some of those events; their texts are printable
  * @nr_labels: entries in @labels
+ * @devices: of some of the stacks; their texts are printable
+ * @nr_devices: entries in @devices
  * @instance: the subject of the latest record
  * @sample: the latest SAMPLE or TOTALS record, until the stream is drained
  * @tick: the latest tick
@@ -92,6 +95,8 @@ struct pcm_stream {
 	char event_names[PCM_MAX_EVENTS][PCM_EVENT_METRIC_NAME];
 	struct pcm_label_record labels[PCM_MAX_EVENTS];
 	unsigned int nr_labels;
+	struct pcm_devices_record devices[PCM_MAX_STACKS];
+	unsigned int nr_devices;
 	struct pcm_instance *instance;
 	const struct pcm_sample_record *sample;
 	u64 tick;
@@ -121,6 +126,9 @@ bool pcm_event_name_valid(const char *name);
 const char *pcm_stream_add_label(struct pcm_stream *stream, const void *record);
 const struct pcm_label_record *pcm_stream_label(const struct pcm_stream *stream,
 						const struct pcm_metric *event);
+const char *pcm_stream_add_devices(struct pcm_stream *stream, const void *record);
+const struct pcm_devices_record *pcm_stream_devices(const struct pcm_stream *stream,
+						    const struct pcm_instance *stack);
 const char *pcm_core_type(const struct pcm_instance *instance);
 
 /* Between stream.c and describe.c */

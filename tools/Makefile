@@ -9,7 +9,7 @@ CFLAGS ?= -O2 -g -flto=auto
 KERNEL_SOURCE ?= $(lastword $(shell ls -v /usr/src/linux-source-*.tar.xz 2>/dev/null))
 
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
-PACKAGES := json-c libkmod muparser smartcols
+PACKAGES := json-c libkmod libpci muparser smartcols
 PCM_CPPFLAGS := -D_GNU_SOURCE -I$(CURDIR)/lib -I$(CURDIR)/../module/metrics \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 PCM_CFLAGS := $(PCM_CPPFLAGS) -std=gnu11 -DPCM_VERSION='"$(VERSION)"' \

@@ -17,14 +17,13 @@ static const unsigned int lengths_ms[] = { 20, 320, 1280 };
 /* Starts a stream, and returns it past its header; or NULL. */
 struct pcm_stream *trial_start(u64 groups, struct pcm_error *error)
 {
-	static struct options options;
+	struct device_request request = { .config.groups = groups };
 	struct pcm_stream *stream;
 	int fd;
 
 	device_close();
-	options.groups = groups;
 	fd = device_open(error);
-	if (fd < 0 || device_start(&options, 0, error))
+	if (fd < 0 || device_start(&request, error))
 		return NULL;
 	stream = must(pcm_stream_new(fd));
 	read_header(stream, DEVICE_PATH);

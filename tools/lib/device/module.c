@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "module.h"
-#include "pcmdump.h"
 
 #define SETTLE_STEP_US	10000
 #define SETTLE_STEPS	1000
@@ -53,9 +52,11 @@ static int explain(int code, struct pcm_error *error)
 
 static int find_module(struct kmod_module **module)
 {
-	struct kmod_ctx *context = must(kmod_new(NULL, NULL));
+	struct kmod_ctx *context = kmod_new(NULL, NULL);
 	int ret;
 
+	if (!context)
+		return -ENOMEM;
 	kmod_set_log_priority(context, 0);
 	ret = kmod_module_new_from_name(context, "pcm", module);
 	kmod_unref(context);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The kernel module, and pcmdump's loan of it. */
-#ifndef PCMDUMP_MODULE_H
-#define PCMDUMP_MODULE_H
+/* The kernel module, and a program's loan of it. */
+#ifndef PCM_DEVICE_MODULE_H
+#define PCM_DEVICE_MODULE_H
 
 #include "error.h"
 #include "metrics.h"
@@ -19,4 +19,4 @@ int loan_start_alone(int (*start)(struct pcm_config *config),
 		     struct pcm_config *config);
 void loan_end(void);
 
-#endif /* PCMDUMP_MODULE_H */
+#endif /* PCM_DEVICE_MODULE_H */

@@ -7,9 +7,11 @@
  * the module gets the settings that modprobe would give it, and its sysfs
  * sampler is paused only for a run that needs that sampler's counters.
  */
+#include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -17,7 +19,6 @@
 #include <unistd.h>
 
 #include "module.h"
-#include "pcmdump.h"
 
 #define LOAN_PATH	"/run/pcmdump.lock"
 #define ENABLE_PATH	MODULE_SETTINGS "/enable"
@@ -41,7 +42,7 @@ struct setting {
 	char text[4096];
 };
 
-/* What the file holds: the settings as pcmdump left them */
+/* What the file holds: the settings as the borrowers left them */
 struct loan {
 	struct setting settings[sizeof(setting_paths) / sizeof(void *)];
 	bool paused;
@@ -81,7 +82,7 @@ static void read_setting(const char *path, struct setting *setting)
 	close(fd);
 }
 
-/* Notes the first @count settings as pcmdump's own. */
+/* Notes the first @count settings as the borrowers' own. */
 static void save_loan(struct loan *loan, size_t count)
 {
 	/* sysfs keeps a file's time only once it has been set. */
@@ -207,13 +208,14 @@ int loan_begin(struct pcm_error *error)
 	if (geteuid())
 		return module_is_loaded() ? 0 :
 		       pcm_fail(error,
-				"the pcm module is not loaded; run 'sudo modprobe pcm', or run pcmdump as root");
+				"the pcm module is not loaded; run 'sudo modprobe pcm', or run %s as root",
+				program_invocation_short_name);
 	if (loan_fd < 0)
 		loan_fd = open(LOAN_PATH, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
 	if (loan_fd < 0) {
 		pcm_set_error(error,
-			      "the pcm module is not loaded; run 'modprobe pcm', since pcmdump cannot open %s: %s",
-			      LOAN_PATH, strerror(errno));
+			      "the pcm module is not loaded; run 'modprobe pcm', since %s cannot open %s: %s",
+			      program_invocation_short_name, LOAN_PATH, strerror(errno));
 		return module_is_loaded() ? 0 : -1;
 	}
 

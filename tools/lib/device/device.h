@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* /dev/pcm, and the module behind it. One sampler is open at a time. */
+#ifndef PCM_DEVICE_H
+#define PCM_DEVICE_H
+
+#include "error.h"
+#include "metrics.h"
+
+#define DEVICE_PATH	"/dev/pcm"
+
+/**
+ * struct device_request - what to sample
+ * @config: for PCM_IOC_START, without flags
+ * @any_interval: if this reader may not have the interval, take the module's setting
+ * @exact: fail rather than let events take turns
+ */
+struct device_request {
+	struct pcm_config config;
+	bool any_interval;
+	bool exact;
+};
+
+int device_open(struct pcm_error *error);
+int device_start(const struct device_request *request, struct pcm_error *error);
+bool device_rotates(void);
+void device_stop(void);
+void device_stop_on(int signal_number);
+bool device_stopped(void);
+void device_close(void);
+
+#endif /* PCM_DEVICE_H */

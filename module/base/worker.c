@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The module's one work item. Timers and notifiers cannot sleep or take our
- * locks, so they wake this instead. It does not run while all is well.
+ * The module's worker. Timers and notifiers cannot sleep or take our
+ * locks, so they wake this instead. Its jobs do not run while all is well.
  */
 #include <linux/jiffies.h>
 #include <linux/mutex.h>
@@ -31,6 +31,11 @@ void pcm_worker_rescan(void)
 {
 	if (!atomic_xchg(&rescan_wanted, 1))
 		mod_delayed_work(queue, &work, DEBOUNCE_JIFFIES);
+}
+
+void pcm_worker_queue(struct delayed_work *other, unsigned long delay)
+{
+	queue_delayed_work(queue, other, delay);
 }
 
 void pcm_worker_add(struct pcm_job *job)

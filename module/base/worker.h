@@ -4,6 +4,8 @@
 
 #include <linux/list.h>
 
+struct delayed_work;
+
 /**
  * struct pcm_job - what one layer does whenever the worker runs
  * @node: in the worker's list; jobs run in the order in which they were added
@@ -25,5 +27,8 @@ void pcm_worker_remove(struct pcm_job *job);
 /* From any context but an NMI */
 void pcm_worker_wake(void);
 void pcm_worker_rescan(void);
+
+/* Runs other work on the worker's thread; cancel it before pcm_worker_exit(). */
+void pcm_worker_queue(struct delayed_work *other, unsigned long delay);
 
 #endif /* PCM_BASE_WORKER_H */

@@ -21,6 +21,24 @@
 #include <asm/cpuid/api.h>
 #endif
 
+#if defined(HAVE_AMD_SLASH_NODE_H)
+#include <asm/amd/node.h>
+#elif defined(HAVE_AMD_NODE_H)
+#include <asm/amd_node.h>
+#else
+#include <asm/amd_nb.h>
+#endif
+
+/* Old headers declare it even if the kernel is built without it. */
+static inline int pcm_amd_smn_read(u16 node, u32 address, u32 *value)
+{
+#ifdef CONFIG_AMD_NB
+	return amd_smn_read(node, address, value);
+#else
+	return -ENODEV;
+#endif
+}
+
 #ifndef HAVE_HRTIMER_SETUP
 #ifndef HAVE_HRTIMER_INIT
 #error "no known way to set up an hrtimer: see module/compat/probes/hrtimer_*.log"

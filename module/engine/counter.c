@@ -5,6 +5,7 @@
 
 #include "base/lock.h"
 #include "engine/event.h"
+#include "hw/polled.h"
 
 /* Several times what any hardware does */
 #define MAX_EVENTS_PER_US	1000000
@@ -70,8 +71,18 @@ static void choose_method(struct pcm_counter *counter)
 	case PCM_SOURCE_PKG_SENSOR:
 		counter->method = PCM_READ_SENSOR;
 		break;
+	case PCM_SOURCE_CORE_TEMPERATURE:
+	case PCM_SOURCE_PKG_TEMPERATURE:
+	case PCM_SOURCE_POLLED_TEMPERATURE:
+	case PCM_SOURCE_LIMIT:
+		counter->method = PCM_READ_LEVEL;
+		break;
+	case PCM_SOURCE_FLAGS:
+		counter->method = PCM_READ_FLAGS;
+		break;
 	default:
 		counter->max_per_us = MAX_EVENTS_PER_US;
+		counter->saturates = pcm_pmu_traits(instance->pmu) & PCM_PMU_SATURATES;
 		if (counter->spec.rotated) {
 			counter->method = PCM_READ_ROTATED;
 		} else if (pcm_pmu_is_core(instance->pmu)) {
@@ -79,8 +90,6 @@ static void choose_method(struct pcm_counter *counter)
 		} else {
 			counter->method = PCM_READ_UNCORE;
 			counter->mask = UNCORE_DELTA_MASK;
-			counter->saturates = pcm_pmu_traits(instance->pmu) &
-					     PCM_PMU_SATURATES;
 		}
 	}
 }
@@ -106,6 +115,8 @@ struct pcm_counter *pcm_counter_get(struct pcm_counter_set *set,
 	counter->epoch = ktime_get_real_ns();
 	counter->reading.status = PCM_STATUS_OFFLINE;
 	choose_method(counter);
+	if (spec->source == PCM_SOURCE_POLLED_TEMPERATURE)
+		pcm_polled_get();
 	list_add_tail(&counter->node, &set->counters);
 	return counter;
 }
@@ -119,6 +130,8 @@ void pcm_counter_put(struct pcm_counter *counter)
 		return;
 	if (counter->event)
 		perf_event_release_kernel(counter->event);
+	if (counter->spec.source == PCM_SOURCE_POLLED_TEMPERATURE)
+		pcm_polled_put();
 	list_del(&counter->node);
 	kfree(counter);
 }
@@ -171,7 +184,8 @@ static struct perf_event *open_event(struct pcm_counter *counter)
 			     &counter->altered);
 	if (IS_ERR(event))
 		return event;
-	if (!pcm_event_slot_fits(counter, event))
+	counter->misplaced = !pcm_event_slot_fits(counter, event);
+	if (counter->misplaced)
 		err = -EBUSY;
 	else if (event->cpu != set->cpu)
 		err = -EXDEV;
@@ -182,7 +196,7 @@ static struct perf_event *open_event(struct pcm_counter *counter)
 }
 
 /* Perf takes any rotated event, so only a pinned copy tells if it can ever run. */
-int pcm_counter_try_pinned(const struct pcm_counter *counter)
+int pcm_counter_try_pinned(struct pcm_counter *counter)
 {
 	const struct pcm_counter_set *set = counter->set;
 	struct pcm_spec spec = counter->spec;
@@ -192,8 +206,9 @@ int pcm_counter_try_pinned(const struct pcm_counter *counter)
 	event = pcm_pmu_open(set->instance->pmu, &spec, set->cpu, NULL);
 	if (IS_ERR(event))
 		return PTR_ERR(event);
+	counter->misplaced = !pcm_event_slot_fits(counter, event);
 	perf_event_release_kernel(event);
-	return 0;
+	return counter->misplaced ? -EBUSY : 0;
 }
 
 /* Exchanges the counter's event for another, or for none, with no break. */

@@ -19,6 +19,8 @@ enum pcm_method {
 	PCM_READ_UNCORE,
 	PCM_READ_UNPROVEN,	/* a core event that must move before it is believed */
 	PCM_READ_ROTATED,
+	PCM_READ_LEVEL,
+	PCM_READ_FLAGS,
 };
 
 /* What the timer has noticed about a counter, for the worker to log */
@@ -82,6 +84,7 @@ struct pcm_rotation {
  * @users: the columns that refer to it
  * @nr_slots: as in &struct pcm_term
  * @altered: the driver counts something else than @spec says
+ * @misplaced: the driver has put it beyond @nr_slots, and so does not know of them
  * @lent: disarmed to make room for a sampler that is taking over
  *
  * The fields up to @rotation belong to the timer of the set's CPU.
@@ -115,6 +118,7 @@ struct pcm_counter {
 	unsigned int users;
 	u8 nr_slots;
 	bool altered;
+	bool misplaced;
 	bool lent;
 } ____cacheline_aligned;
 
@@ -150,7 +154,7 @@ struct pcm_counter *pcm_counter_get(struct pcm_counter_set *set,
 void pcm_counter_put(struct pcm_counter *counter);
 void pcm_counter_demand_proof(struct pcm_counter *counter);
 int pcm_counter_arm(struct pcm_counter *counter);
-int pcm_counter_try_pinned(const struct pcm_counter *counter);
+int pcm_counter_try_pinned(struct pcm_counter *counter);
 void pcm_counter_halt(struct pcm_counter *counter, enum pcm_status status);
 
 /* read.c, on the set's CPU with interrupts off */

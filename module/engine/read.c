@@ -104,7 +104,7 @@ static __always_inline void read_core(struct pcm_counter *counter, u64 now)
 }
 
 /* A hypervisor may accept an event and then not count it, which looks like 0. */
-static noinline void read_unproven(struct pcm_counter *counter, u64 now)
+static void read_unproven(struct pcm_counter *counter, u64 now)
 {
 	struct pcm_reading *reading = &counter->reading;
 	bool had_baseline;
@@ -223,6 +223,38 @@ static __always_inline void read_sensor(struct pcm_counter *counter, u64 now)
 	reading->status = PCM_STATUS_OK;
 }
 
+/* The flags are taken to have been as they are now ever since the last read. */
+static void read_flags(struct pcm_counter *counter, u64 now)
+{
+	struct pcm_reading *reading = &counter->reading;
+	u64 value, clock = pcm_clock_read();
+
+	if (pcm_register_read(counter->spec.config[0], &value) || value == PCM_NO_ANSWER) {
+		pcm_counter_break(counter, PCM_STATUS_FAULTY);
+		return;
+	}
+	if (reading->status != PCM_STATUS_ESTIMATED || !is_plausible(counter, clock, now))
+		reading->breaks++;
+	else if (value & counter->spec.config[1])
+		reading->total += clock - counter->raw;
+	reading->status = PCM_STATUS_ESTIMATED;
+	counter->raw = clock;
+}
+
+static noinline void read_rare_counter(struct pcm_counter *counter, u64 now)
+{
+	struct pcm_reading *reading = &counter->reading;
+
+	if (counter->method == PCM_READ_UNPROVEN)
+		read_unproven(counter, now);
+	else if (counter->method == PCM_READ_ROTATED)
+		pcm_rotated_read(counter, now);
+	else if (counter->method == PCM_READ_LEVEL)
+		reading->status = pcm_level_read(&counter->spec, now, &reading->total);
+	else
+		read_flags(counter, now);
+}
+
 static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
 {
 	u64 raw;
@@ -240,10 +272,8 @@ static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
 		read_sensor(counter, now);
 	} else if (counter->method == PCM_READ_UNCORE) {
 		read_uncore(counter, now);
-	} else if (counter->method == PCM_READ_UNPROVEN) {
-		read_unproven(counter, now);
 	} else {
-		pcm_rotated_read(counter, now);
+		read_rare_counter(counter, now);
 	}
 	counter->read_ns = now;
 }

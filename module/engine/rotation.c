@@ -4,6 +4,7 @@
  * each is taken to go on, between its turns, at the rate that it had in them.
  */
 #include "engine/event.h"
+#include "hw/arch.h"
 
 /* An event that has had no turn for this long is starved by pinned ones. */
 #define STALE_NS	NSEC_PER_SEC
@@ -71,6 +72,11 @@ void pcm_rotated_read(struct pcm_counter *counter, u64 now)
 
 	if (!event)
 		return;
+	/* Lest its counter stick, the worker replaces it as it does a lost one. */
+	if (counter->saturates && local64_read(&event->hw.prev_count) >= PCM_HALF_FULL) {
+		WRITE_ONCE(counter->lost, true);
+		pcm_worker_wake();
+	}
 	if (counter->lost || !update_rate(counter, event, now)) {
 		pcm_event_lose(counter);
 		return;

@@ -16,6 +16,11 @@ enum pcm_source {
 	PCM_SOURCE_REG32,	/* one of which only 32 bits count */
 	PCM_SOURCE_CORE_SENSOR,	/* a thermal register with a valid bit */
 	PCM_SOURCE_PKG_SENSOR,	/* one without */
+	PCM_SOURCE_CORE_TEMPERATURE,	/* those two, in degrees above zero */
+	PCM_SOURCE_PKG_TEMPERATURE,
+	PCM_SOURCE_POLLED_TEMPERATURE,	/* a sensor that the timer cannot read */
+	PCM_SOURCE_LIMIT,	/* a field that holds while the bit above it is set */
+	PCM_SOURCE_FLAGS,	/* the clock, while any of some bits is seen set */
 };
 
 /* Scale by the model's energy unit, not by mul and div. */
@@ -26,12 +31,22 @@ enum pcm_source {
 #define PCM_TERM_FIXED		BIT(2)
 /* The default groups drop it if perf would be left with no general counter. */
 #define PCM_TERM_DROPPABLE	BIT(3)
+/* Scale by the model's unit of power, or by that of time. */
+#define PCM_TERM_POWER_UNIT	BIT(4)
+#define PCM_TERM_TIME_UNIT	BIT(5)
+/* It counts clocks, and so may outrun the limit that its box has for traffic. */
+#define PCM_TERM_CLOCKS		BIT(6)
+/* It is never counted, since the default groups take all of its box. */
+#define PCM_TERM_NO_ROOM	BIT(7)
+
+#define PCM_TERM_MODEL_UNIT \
+	(PCM_TERM_ENERGY_UNIT | PCM_TERM_POWER_UNIT | PCM_TERM_TIME_UNIT)
 
 /**
  * struct pcm_term - one counter's part in a quantity
  * @name: of an event, as the kernel's pmu-events lists spell it
  * @config: of an event; the address of a register
- * @config1: of an event
+ * @config1: of an event; the bits of a limit or of flags
  * @mul: a count is worth @mul / @div units of the quantity
  * @div: never 0
  * @quantity: &enum pcm_quantity; 0 ends a list
@@ -60,7 +75,7 @@ struct pcm_term {
 };
 
 /* Lists of terms that rows can share; unused entries are NULL. */
-#define PCM_MAX_LISTS		6
+#define PCM_MAX_LISTS		10
 
 /**
  * struct pcm_core_type - the CPUs that one core PMU serves
@@ -95,6 +110,10 @@ enum pcm_scope {
 #define PCM_BOX_NUMBERED_ACROSS	BIT(2)
 /* Only the PMU of exactly this name is meant, none with an "_N". */
 #define PCM_BOX_EXACT_NAME	BIT(3)
+/* The raw events of its PMU go to an instance that is named after the PMU. */
+#define PCM_BOX_NO_RAW_EVENTS	BIT(4)
+/* Only some machines of the model have it. */
+#define PCM_BOX_OPTIONAL	BIT(5)
 
 /**
  * struct pcm_box - a type of uncore PMU
@@ -105,7 +124,7 @@ enum pcm_scope {
  *	a limit that suits any event
  * @phantoms: a bit for the N of each PMU that has no hardware behind it
  * @nr_with_phantoms: those are phantoms only if the driver offers this many PMUs
- * @kind: channel, link or slice
+ * @kind: channel, link, slice or stack; or PMU, if it only adds to its socket
  * @scope: &enum pcm_scope
  * @flags: PCM_BOX_*
  * @nr_parts: how many instances one PMU serves; 0 stands for 1
@@ -123,6 +142,12 @@ struct pcm_box {
 	u8 nr_parts;
 };
 
+static inline bool pcm_box_takes_raw_events(const struct pcm_box *box)
+{
+	return box->kind == PCM_KIND_PMU ||
+	       (box->nr_parts <= 1 && !(box->flags & (PCM_BOX_ROTATED | PCM_BOX_NO_RAW_EVENTS)));
+}
+
 /* Package registers are per die on parts that have several. */
 #define PCM_MODEL_PER_DIE	BIT(0)
 /* With n in the unit register, a count is 2^n microjoules, not 2^-n joules. */
@@ -136,7 +161,7 @@ struct pcm_box {
  * @cores: unused entries are NULL
  * @registers: the free-running counters
  * @boxes: the uncore; may be NULL
- * @energy_unit_register: says what a count of an energy register is worth
+ * @energy_unit_register: has the units of energy, power and time
  * @sensor_offset_bits: the width of the setting that lowers the temperature at
  *	which it throttles; 0 if it has none
  * @flags: PCM_MODEL_*

@@ -229,7 +229,7 @@ struct pcm_instance *pcm_box_find(const struct pcm_domain *domain,
 	return NULL;
 }
 
-/* With no @box from the CPU tables, the instance is named after @pmu. */
+/* Unless @box, from the CPU tables, gives it a kind, the instance is named after @pmu. */
 struct pcm_instance *pcm_box_add(struct pcm_domain *domain, const char *pmu,
 				 const struct pcm_box *box, u8 part,
 				 unsigned int index)
@@ -243,7 +243,7 @@ struct pcm_instance *pcm_box_add(struct pcm_domain *domain, const char *pmu,
 	instance->box = box;
 	instance->part = part;
 	strscpy(instance->pmu, pmu, sizeof(instance->pmu));
-	if (box)
+	if (instance->kind != PCM_KIND_PMU)
 		return instance;
 
 	if (domain->die && has_several_dies(domain->package))

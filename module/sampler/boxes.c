@@ -62,8 +62,7 @@ static const struct pcm_box *row_for_events(const struct pcm_pmu *pmu)
 	const struct pcm_box *box;
 
 	for_each_box(box)
-		if (is_pmu_of(box, pmu) && is_in_use(box) &&
-		    nr_parts(box) == 1 && !(box->flags & PCM_BOX_ROTATED))
+		if (is_pmu_of(box, pmu) && is_in_use(box) && pcm_box_takes_raw_events(box))
 			return box;
 	return NULL;
 }
@@ -91,7 +90,7 @@ static unsigned int index_of(const struct site *site,
 	const struct pcm_instance *other;
 	unsigned int rank, earlier = 0;
 
-	if (!box)
+	if (kind_of(site) == PCM_KIND_PMU)
 		return site->pmu->number;
 	if (box->flags & PCM_BOX_NUMBERED_ACROSS) {
 		list_for_each_entry(other, &domain->package->instance->children,
@@ -224,6 +223,8 @@ static enum pcm_reason why_no_pmu(const struct pcm_box *box)
 
 	if (pcm_pmu_is_core(box->pmu))
 		return PCM_REASON_NO_PMU;
+	if (box->flags & PCM_BOX_OPTIONAL && !pcm_uncore_removals && driver_knows_machine())
+		return PCM_REASON_NOT_FITTED;
 	if (pcm_uncore_removals || (can_be_hidden && driver_knows_machine()))
 		return PCM_REASON_NO_DEVICE;
 	return pcm_is_virtual() ? PCM_REASON_HYPERVISOR : PCM_REASON_NO_DRIVER;

@@ -2,6 +2,7 @@
 /* Turns the column requests of one instance into counters and a target, or says why not. */
 #include "base/worker.h"
 #include "hw/machine.h"
+#include "hw/polled.h"
 #include "sampler/placement.h"
 #include "sampler/plan.h"
 
@@ -91,7 +92,7 @@ static int refuse(struct pcm_plan *plan, const struct pcm_counter_set *set,
 				  "event '%s' does not fit on PMU %s of %s: the box has one filter, and %sthis request would need two different filters in it; collect one profile at a time",
 				  name, instance->pmu, instance->name, holders);
 	return pcm_refuse(plan->error, -EBUSY,
-			  "event '%s' does not fit on PMU %s of %s: its counters are held by %sthe rest of this request, and any pinned perf events%s; ask for fewer events or groups, or stop the others (write 0 to pcm's enable%s)",
+			  "event '%s' does not fit on PMU %s of %s: its counters are held by %sthe rest of this request, and any pinned perf events%s; ask for fewer events or groups, let them rotate, or stop the others (write 0 to pcm's enable%s)",
 			  name, instance->pmu, instance->name, holders,
 			  set->uncore ? "" : " such as the NMI watchdog",
 			  set->uncore ? "" : " or to kernel.nmi_watchdog");
@@ -107,20 +108,29 @@ static bool drop_if_altered(struct pcm_plan *plan,
 	return true;
 }
 
+/* Tells a counter what the CPU tables know of it, before it is armed. */
+void pcm_prepare_counter(const struct pcm_request *request)
+{
+	struct pcm_counter *counter = request->counter;
+	const struct pcm_box *box = counter->set->instance->box;
+	const struct pcm_term *term = request->term;
+
+	if (!term)
+		return;
+	if (box && box->max_per_us && !(term->flags & PCM_TERM_CLOCKS) && counter->users == 1)
+		counter->max_per_us = box->max_per_us;
+	WRITE_ONCE(counter->nr_slots, term->nr_slots);
+	if (pcm_is_virtual())
+		pcm_counter_demand_proof(counter);
+}
+
 static int claim_event(struct pcm_plan *plan, struct pcm_counter_set *set,
 		       struct pcm_request *request)
 {
-	const struct pcm_box *box = set->instance->box;
 	bool required = request->need & PCM_REQUIRED && !plan->growing;
 	int err;
 
-	if (request->term && box && box->max_per_us && request->counter->users == 1)
-		request->counter->max_per_us = box->max_per_us;
-	if (request->term)
-		WRITE_ONCE(request->counter->nr_slots, request->term->nr_slots);
-	if (request->term && pcm_is_virtual())
-		pcm_counter_demand_proof(request->counter);
-
+	pcm_prepare_counter(request);
 	err = pcm_counter_arm(request->counter);
 	if (drop_if_altered(plan, request))
 		return 0;
@@ -151,8 +161,17 @@ static bool can_count(const struct pcm_plan *plan, struct pcm_counter_set *set,
 	if (request->spec.source == PCM_SOURCE_EVENT ||
 	    request->spec.source == PCM_SOURCE_CLOCK)
 		return true;
+	if (request->spec.source == PCM_SOURCE_POLLED_TEMPERATURE)
+		return pcm_polled_probe(set->cpu);
 	return pcm_register_works(request->spec.config[0],
 				  request->term->flags & PCM_TERM_NONZERO, set->cpu);
+}
+
+/* The kernel reaches a polled sensor only on the parts that it knows. */
+static enum pcm_reason why_not_counted(const struct pcm_request *request)
+{
+	return request->spec.source == PCM_SOURCE_POLLED_TEMPERATURE && !pcm_is_virtual() ?
+	       PCM_REASON_NO_DRIVER : PCM_REASON_NO_REGISTER;
 }
 
 static bool exists_only_rotated(struct pcm_counter_set *set, struct pcm_spec spec)
@@ -174,7 +193,7 @@ static int claim_request(struct pcm_plan *plan, struct pcm_counter_set *set,
 		request->spec.rotated = true;
 	}
 	if (!can_count(plan, set, request)) {
-		pcm_drop_request(plan, request, PCM_REASON_NO_REGISTER);
+		pcm_drop_request(plan, request, why_not_counted(request));
 		return 0;
 	}
 	request->counter = pcm_counter_get(set, &request->spec);
@@ -186,17 +205,22 @@ static int claim_request(struct pcm_plan *plan, struct pcm_counter_set *set,
 	return 0;
 }
 
-/* Events that cannot take turns go first, and so get the lowest counters. */
+/* A driver that does not know which counters an event needs hands them out in order. */
+static bool goes_first(const struct pcm_request *request)
+{
+	return request->need & PCM_WANTED || request->confined;
+}
+
 static int claim_requests(struct pcm_plan *plan, struct pcm_counter_set *set)
 {
 	struct pcm_request *request, *misfit;
 	int err = 0;
 
 	pcm_for_each_request(request, plan)
-		if (pcm_must_be_pinned(request))
+		if (goes_first(request))
 			err = err ?: claim_request(plan, set, request);
 	pcm_for_each_request(request, plan)
-		if (!pcm_must_be_pinned(request))
+		if (!goes_first(request))
 			err = err ?: claim_request(plan, set, request);
 
 	err = err ?: pcm_keep_room_for_turns(plan, set, &misfit);

@@ -96,6 +96,10 @@ static void request_term(struct pcm_plan *plan, const struct pcm_term *term,
 				    PCM_REASON_NO_REGISTER);
 		return;
 	}
+	if (term->flags & PCM_TERM_NO_ROOM) {
+		note_reason(plan, term->quantity, PCM_REASON_BOX_FULL);
+		return;
+	}
 
 	request = add_request(plan, term->quantity, need);
 	if (!request)
@@ -107,8 +111,8 @@ static void request_term(struct pcm_plan *plan, const struct pcm_term *term,
 	request->spec.rotated = rotated;
 	request->mul = term->mul;
 	request->div = term->div;
-	if (term->flags & PCM_TERM_ENERGY_UNIT &&
-	    !pcm_energy_unit(&request->mul, &request->div))
+	if (term->flags & PCM_TERM_MODEL_UNIT &&
+	    !pcm_model_unit(term->flags, &request->mul, &request->div))
 		pcm_drop_request(plan, request, PCM_REASON_NO_REGISTER);
 }
 
@@ -140,6 +144,7 @@ void pcm_request_core_type(struct pcm_plan *plan, const struct pcm_core_type *ty
 				    request->term->nr_slots < type->general_counters;
 }
 
+/* A box counts whatever its socket shows, be that a metric of its own or not. */
 void pcm_request_box(struct pcm_plan *plan, const struct pcm_box *box, u8 part)
 {
 	const struct pcm_term *term;
@@ -147,7 +152,7 @@ void pcm_request_box(struct pcm_plan *plan, const struct pcm_box *box, u8 part)
 
 	for_each_term(term, i, box->terms)
 		if (term->part == part)
-			request_term(plan, term, box->kind,
+			request_term(plan, term, PCM_KIND_SOCKET,
 				     box->flags & PCM_BOX_ROTATED);
 }
 

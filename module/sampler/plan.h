@@ -131,6 +131,7 @@ void pcm_drop_request(struct pcm_plan *plan, const struct pcm_request *request,
 void pcm_drop_events(struct pcm_plan *plan, enum pcm_reason reason);
 
 /* claim.c */
+void pcm_prepare_counter(const struct pcm_request *request);
 int pcm_claim(struct pcm_plan *plan, struct pcm_instance *instance);
 int pcm_claim_branch(struct pcm_plan *plan, struct pcm_instance *instance);
 

@@ -64,12 +64,14 @@ bool pcm_borrow_counters(const struct pcm_plan *plan, struct pcm_counter_set *se
 }
 
 /*
- * The default groups stay exact. A confined event would get some of its turns on a
- * counter that cannot count it.
+ * The default groups stay exact, and a box's clock makes no room for others. A
+ * misplaced event would get some of its turns on a counter that cannot count it.
  */
 bool pcm_must_be_pinned(const struct pcm_request *request)
 {
-	return request->need & PCM_WANTED || request->confined;
+	return request->need & PCM_WANTED || request->counter->misplaced ||
+	       (request->term && request->term->flags & PCM_TERM_FIXED &&
+		request->counter->set->uncore);
 }
 
 /* Gives up the pinned counter of @request. The errors are pcm_counter_arm()'s. */
@@ -78,19 +80,27 @@ int pcm_take_turns(struct pcm_counter_set *set, struct pcm_request *request)
 	pcm_counter_put(request->counter);
 	request->spec.rotated = true;
 	request->counter = pcm_counter_get(set, &request->spec);
-	return request->counter ? pcm_counter_arm(request->counter) : -ENOMEM;
+	if (!request->counter)
+		return -ENOMEM;
+	pcm_prepare_counter(request);
+	return pcm_counter_arm(request->counter);
 }
 
 /* Returns 0 if the pinned events leave a counter for each that takes turns. */
-static int check_turns(struct pcm_counter_set *set)
+static int check_turns(struct pcm_counter_set *set, struct pcm_counter **starved)
 {
 	struct pcm_counter *counter;
-	int err = 0;
+	int err;
 
-	pcm_for_each_counter(counter, set)
-		if (counter->spec.rotated && counter->event)
-			err = err ?: pcm_counter_try_pinned(counter);
-	return err;
+	pcm_for_each_counter(counter, set) {
+		if (!counter->spec.rotated || !counter->event)
+			continue;
+		*starved = counter;
+		err = pcm_counter_try_pinned(counter);
+		if (err)
+			return err;
+	}
+	return 0;
 }
 
 /* Whether neither a request nor another sampler relies on its being pinned */
@@ -111,14 +121,20 @@ static bool can_be_unpinned(const struct pcm_plan *plan,
 	return true;
 }
 
-static struct pcm_request *least_important_pinned(struct pcm_plan *plan)
+/* The least important, of those that compete with @starved if there are any */
+static struct pcm_request *next_to_unpin(struct pcm_plan *plan,
+					 const struct pcm_counter *starved)
 {
-	unsigned int i = plan->nr_requests;
+	struct pcm_request *request, *any = NULL, *rival = NULL;
 
-	while (i--)
-		if (can_be_unpinned(plan, plan->requests[i].counter))
-			return &plan->requests[i];
-	return NULL;
+	pcm_for_each_request(request, plan) {
+		if (!can_be_unpinned(plan, request->counter))
+			continue;
+		any = request;
+		if (request->confined == !!starved->nr_slots)
+			rival = request;
+	}
+	return rival ?: any;
 }
 
 static struct pcm_request *first_rotated(struct pcm_plan *plan)
@@ -155,17 +171,21 @@ int pcm_keep_room_for_turns(struct pcm_plan *plan, struct pcm_counter_set *set,
 			    struct pcm_request **misfit)
 {
 	const struct pcm_box *box = set->instance->box;
+	struct pcm_counter *starved;
 	struct pcm_request *pinned;
 	int err;
 
 	*misfit = NULL;
-	if (!plan->may_claim || (box && box->flags & PCM_BOX_ROTATED))
+	if (!plan->may_claim)
+		return 0;
+	/* Such events are on a PMU that other sets fill, and take what turns they get. */
+	if (box && box->flags & PCM_BOX_ROTATED && !pcm_box_takes_raw_events(box))
 		return 0;
 
-	while ((err = check_turns(set)) == -EBUSY) {
+	while ((err = check_turns(set, &starved)) == -EBUSY) {
 		if (pcm_borrow_counters(plan, set))
 			continue;
-		pinned = least_important_pinned(plan);
+		pinned = starved->misplaced ? NULL : next_to_unpin(plan, starved);
 		if (!pinned || !plan->settings->rotate) {
 			*misfit = pinned ?: first_rotated(plan);
 			return 0;

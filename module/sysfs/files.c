@@ -58,6 +58,16 @@ static const struct kobj_type dir_type = {
 	.get_ownership = get_ownership,
 };
 
+static bool has_metrics(const struct pcm_tree *tree, const struct pcm_tree_node *source)
+{
+	unsigned int i;
+
+	for (i = 0; i < tree->nr_metrics; i++)
+		if (pcm_metric_exists(tree->metrics[i], &source->node))
+			return true;
+	return false;
+}
+
 /* Calls @visit for each file that @source has in @tree. */
 static int visit_files(const struct pcm_tree *tree,
 		       const struct pcm_tree_node *source, visit_fn *visit)
@@ -66,6 +76,10 @@ static int visit_files(const struct pcm_tree *tree,
 	char name[sizeof_field(struct pcm_missing_record, metric)];
 	unsigned int i;
 	int err;
+
+	/* A box that only adds to its socket's metrics gets no directory. */
+	if (pcm_instance_is_box(source->target->instance) && !has_metrics(tree, source))
+		return 0;
 
 	err = visit(dir, "window_ns", pcm_show_window, NULL) ?:
 	      visit(dir, "sequence", pcm_show_sequence, NULL) ?:

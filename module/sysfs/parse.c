@@ -58,7 +58,7 @@ static int parse_groups(struct pcm_settings *settings, char *text,
 		group = match_string(pcm_group_names, PCM_NR_GROUPS, word);
 		if (group < 0)
 			return pcm_refuse(error, -EINVAL,
-					  "'%*pE' is not core, socket, link, cache, topdown or an l3:PROFILE",
+					  "'%*pE' is not core, socket, link, cache, topdown, power, memory, numa, link-use, io, ddio, branch, tlb, flops or an l3:PROFILE",
 					  QUOTED(word));
 		settings->groups |= BIT_ULL(group);
 	}

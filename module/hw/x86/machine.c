@@ -12,7 +12,10 @@
 #include "hw/pmu.h"
 #include "hw/x86/vendor.h"
 
-#define ENERGY_STATUS_UNIT	GENMASK(12, 8)
+#define RAPL_POWER_UNIT		GENMASK(3, 0)
+#define RAPL_ENERGY_UNIT	GENMASK(12, 8)
+#define RAPL_TIME_UNIT		GENMASK(19, 16)
+#define TJ_MAX			GENMASK(23, 16)
 #define TCC_OFFSET_SHIFT	24
 #define CPUID_PERFMON		0xa
 #define CPUID_PERFMON_VERSION	GENMASK(7, 0)
@@ -22,10 +25,12 @@
 const struct pcm_model *pcm_model;
 enum pcm_vendor pcm_vendor;
 bool pcm_has_global_control;
+unsigned int pcm_tj_max;
 u64 pcm_core_sign_bit __read_mostly;
 
 static bool has_aperf;
-static int energy_status_unit = -1;
+static bool has_dram_rapl;
+static u64 rapl_units;
 
 struct msr_probe {
 	u32 address;
@@ -43,7 +48,7 @@ static bool has_sibling(unsigned int cpu)
 	return cpumask_weight(topology_sibling_cpumask(cpu)) > 1;
 }
 
-/* Only the conditions on SMT look at @cpu. */
+/* Only the conditions on SMT and on the socket look at @cpu. */
 bool pcm_condition_holds(u8 condition, unsigned int cpu)
 {
 	switch (condition) {
@@ -55,6 +60,15 @@ bool pcm_condition_holds(u8 condition, unsigned int cpu)
 		return boot_cpu_has(X86_FEATURE_DTHERM);
 	case PCM_IF_PKG_SENSOR:
 		return boot_cpu_has(X86_FEATURE_PTS);
+	case PCM_IF_CORE_TEMPERATURE:
+		return boot_cpu_has(X86_FEATURE_DTHERM) && pcm_tj_max;
+	case PCM_IF_PKG_TEMPERATURE:
+		return boot_cpu_has(X86_FEATURE_PTS) && pcm_tj_max;
+	case PCM_IF_DRAM_RAPL:
+		return has_dram_rapl;
+	case PCM_IF_BOOT_SOCKET:
+		return topology_physical_package_id(cpu) ==
+		       topology_physical_package_id(0);
 	case PCM_IF_AMD_RAPL:
 		/* CPUID 0x80000007 EDX bit 14, which old kernels do not name */
 		return boot_cpu_data.x86_power & BIT(14);
@@ -67,19 +81,21 @@ bool pcm_condition_holds(u8 condition, unsigned int cpu)
 	}
 }
 
-/* One count of an energy register is @mul / @div joules. */
-bool pcm_energy_unit(s32 *mul, u32 *div)
+/* One count of a term with PCM_TERM_MODEL_UNIT is @mul / @div joules, watts or seconds. */
+bool pcm_model_unit(u8 term_flags, s32 *mul, u32 *div)
 {
-	if (energy_status_unit < 0)
-		return false;
-	if (pcm_model->flags & PCM_MODEL_MICROJOULES) {
-		*mul = BIT(energy_status_unit);
+	*mul = 1;
+	if (term_flags & PCM_TERM_POWER_UNIT) {
+		*div = BIT(FIELD_GET(RAPL_POWER_UNIT, rapl_units));
+	} else if (term_flags & PCM_TERM_TIME_UNIT) {
+		*div = BIT(FIELD_GET(RAPL_TIME_UNIT, rapl_units));
+	} else if (pcm_model->flags & PCM_MODEL_MICROJOULES) {
+		*mul = BIT(FIELD_GET(RAPL_ENERGY_UNIT, rapl_units));
 		*div = 1000000;
 	} else {
-		*mul = 1;
-		*div = BIT(energy_status_unit);
+		*div = BIT(FIELD_GET(RAPL_ENERGY_UNIT, rapl_units));
 	}
-	return true;
+	return rapl_units;
 }
 
 /*
@@ -121,6 +137,8 @@ void pcm_register_show(struct seq_file *seq, const struct pcm_spec *spec)
 {
 	if (spec->source == PCM_SOURCE_CLOCK)
 		seq_puts(seq, " tsc");
+	else if (spec->source == PCM_SOURCE_POLLED_TEMPERATURE)
+		seq_puts(seq, " tctl");
 	else
 		seq_printf(seq, " msr=0x%llx", spec->config[0]);
 }
@@ -140,6 +158,14 @@ void pcm_machine_describe(struct pcm_header_record *header)
 	strscpy(header->brand, cpu->x86_model_id, sizeof(header->brand));
 	strscpy(header->generation, pcm_model->name ?: "",
 		sizeof(header->generation));
+}
+
+/* Returns 0 for one that is absent. */
+static u64 read_optional(u32 address)
+{
+	u64 value;
+
+	return rdmsrq_safe(address, &value) || value == PCM_NO_ANSWER ? 0 : value;
 }
 
 int pcm_machine_init(void)
@@ -164,8 +190,11 @@ int pcm_machine_init(void)
 	width = FIELD_GET(CPUID_PERFMON_WIDTH, perfmon) ?: USUAL_COUNTER_WIDTH;
 	pcm_core_sign_bit = BIT_ULL(min(width, 64U) - 1);
 
-	if (pcm_model->energy_unit_register &&
-	    !rdmsrq_safe(pcm_model->energy_unit_register, &value) && value)
-		energy_status_unit = FIELD_GET(ENERGY_STATUS_UNIT, value);
+	if (pcm_model->energy_unit_register)
+		rapl_units = read_optional(pcm_model->energy_unit_register);
+	if (pcm_vendor == PCM_VENDOR_INTEL) {
+		pcm_tj_max = FIELD_GET(TJ_MAX, read_optional(MSR_IA32_TEMPERATURE_TARGET));
+		has_dram_rapl = read_optional(MSR_DRAM_ENERGY_STATUS);
+	}
 	return 0;
 }

@@ -10,5 +10,7 @@
 extern enum pcm_vendor pcm_vendor;
 /* Core counters run only while their bit in IA32_PERF_GLOBAL_CTRL is set. */
 extern bool pcm_has_global_control;
+/* The temperature from which Intel's sensors count down; 0 if it is unknown */
+extern unsigned int pcm_tj_max;
 
 #endif /* PCM_HW_X86_VENDOR_H */

@@ -126,6 +126,25 @@ static const struct pcm_term zen4_l3[] = {
 	LINES(LINK_OUT, PORT(0xd5f, n, 0xf3e),				\
 	      "local_socket_outbound_data_beats_link_" #n, .part = n)
 
+/* The same events, or their halves, for the whole socket */
+#define REQUESTS(n, reads, writes, suffix)				\
+	LINES(MEM_LOCAL, PORT(0x01f, n, 0x7fe), "local_" reads suffix #n), \
+	LINES(MEM_REMOTE, PORT(0x01f, n, 0xbfe), "remote_" reads suffix #n), \
+	LINES(MEM_LOCAL, PORT(0x01f, n, 0x7ff), "local_" writes suffix #n), \
+	LINES(MEM_REMOTE, PORT(0x01f, n, 0xbff), "remote_" writes suffix #n)
+#define ZEN4_REQUESTS(n) REQUESTS(n, "processor_read", "processor_write", "_data_beats_cs")
+#define ZEN5_REQUESTS(n) REQUESTS(n, "socket_read", "socket_write", "_data_beats_dram_")
+
+/* What the devices of one root complex read from memory and write to it */
+#define DMA(n, mask, where, suffix)					\
+	LINES(IO_READ, PORT(0x81f, n, (mask) | 0xfe),			\
+	      where "_socket_upstream_read_" suffix #n, .part = n),	\
+	LINES(IO_WRITE, PORT(0x81f, n, (mask) | 0xff),			\
+	      where "_socket_upstream_write_" suffix #n, .part = n)
+#define ZEN4_STACK(n) \
+	DMA(n, 0x700, "local", "beats_iom"), DMA(n, 0xb00, "remote", "beats_iom")
+#define ZEN5_STACK(n)	DMA(n, 0xf00, "local_or_remote", "data_beats_io_")
+
 #define TWO(part)	part(0), part(1)
 #define FOUR(part)	TWO(part), part(2), part(3)
 #define SIX(part)	FOUR(part), part(4), part(5)
@@ -139,6 +158,10 @@ static const struct pcm_term zen4_channels[] = { TWELVE(ZEN4_CHANNEL), {} };
 static const struct pcm_term zen4_links[] = { EIGHT(ZEN4_LINK), {} };
 static const struct pcm_term zen5_channels[] = { TWELVE(ZEN5_CHANNEL), {} };
 static const struct pcm_term zen5_links[] = { SIX(ZEN5_LINK), {} };
+static const struct pcm_term zen4_requests[] = { TWELVE(ZEN4_REQUESTS), {} };
+static const struct pcm_term zen5_requests[] = { TWELVE(ZEN5_REQUESTS), {} };
+static const struct pcm_term zen4_stacks[] = { FOUR(ZEN4_STACK), {} };
+static const struct pcm_term zen5_stacks[] = { EIGHT(ZEN5_STACK), {} };
 
 #define FABRIC(kind, parts, flags, terms) \
 	BOX("amd_df", kind, PACKAGE, flags, terms), .nr_parts = (parts)
@@ -186,22 +209,36 @@ static const struct pcm_term umc_memory[] = {
 	{}
 };
 
+/* A clock has two slots for data. No event tells a conflict from other precharges. */
+static const struct pcm_term umc_use[] = {
+	CLOCKS(MEM_CLOCKS, 0x00, "umc_mem_clk"),
+	{ PCM_EVENT_SCALED(MEM_BUS_USED, 1, 2, 0x14, "umc_data_slot_clks.all"),
+	  .flags = PCM_TERM_CLOCKS },
+	PLUS(MEM_ACCESSES, 0x010a, "umc_cas_cmd.rd"),
+	PLUS(MEM_ACCESSES, 0x020a, "umc_cas_cmd.wr"),
+	PLUS(MEM_ACTIVATES, 0x05, "umc_act_cmd.all"),
+	{}
+};
+
 #define UMC								\
 	{ BOX("amd_umc", CHANNEL, PACKAGE, PCM_BOX_NUMBERED_ACROSS,	\
-	      umc_memory), PEAK(64, PCM_LINE_BYTES) }
+	      umc_memory, umc_use), PEAK(64, PCM_LINE_BYTES) }
 
-/* The links fit in the fabric's 16 counters; channels rotate on the rest. */
-#define ZEN4_SERVER_FABRIC(channels, nr_links, links)			\
-	{ FABRIC(CHANNEL, 12, PCM_BOX_ROTATED, channels),		\
+/* The links fit in the fabric's 16 counters; all else rotates on the rest. */
+#define ZEN4_SERVER_FABRIC(zen, nr_links, nr_stacks)			\
+	{ FABRIC(CHANNEL, 12, PCM_BOX_ROTATED, zen##_channels),		\
 	  .stands_in_for = "amd_umc", PEAK(64, PCM_LINE_BYTES) },	\
-	{ FABRIC(LINK, nr_links, 0, links), PEAK(64, PCM_LINE_BYTES) }
+	{ FABRIC(LINK, nr_links, 0, zen##_links), PEAK(64, PCM_LINE_BYTES) }, \
+	{ FABRIC(STACK, nr_stacks, PCM_BOX_ROTATED, zen##_stacks),	\
+	  PEAK(128, PCM_LINE_BYTES) },					\
+	{ BOX("amd_df", PMU, DIE, PCM_BOX_ROTATED, zen##_requests) }
 
 const struct pcm_box pcm_zen4_server_boxes[] = {
-	UMC, ZEN4_SERVER_FABRIC(zen4_channels, 8, zen4_links), L3(zen4_l3), {}
+	UMC, ZEN4_SERVER_FABRIC(zen4, 8, 4), L3(zen4_l3), {}
 };
 
 const struct pcm_box pcm_zen5_server_boxes[] = {
-	UMC, ZEN4_SERVER_FABRIC(zen5_channels, 6, zen5_links), L3(zen4_l3), {}
+	UMC, ZEN4_SERVER_FABRIC(zen5, 6, 8), L3(zen4_l3), {}
 };
 
 const struct pcm_box pcm_zen4_client_boxes[] = { UMC, L3(zen4_l3), {} };

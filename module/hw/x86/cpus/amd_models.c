@@ -71,6 +71,31 @@ static const struct pcm_term zen4_topdown[] = {
 	{}
 };
 
+static const struct pcm_term branches[] = {
+	PLUS(BRANCHES, 0x00c2, "ex_ret_brn"),
+	PLUS(BRANCH_MISSES, 0x00c3, "ex_ret_brn_misp"),
+	{}
+};
+
+static const struct pcm_term zen2_walks[] = {
+	PLUS(DTLB_WALKS, 0xf045, "l2_dtlb_misses"),
+	PLUS(ITLB_WALKS, 0xff85, "bp_l1_tlb_miss_l2_tlb_miss"),
+	{}
+};
+
+static const struct pcm_term zen4_walks[] = {
+	PLUS(DTLB_WALKS, 0xf045, "ls_l1_d_tlb_miss.all_l2_miss"),
+	PLUS(ITLB_WALKS, 0x0f85, "bp_l1_tlb_miss_l2_tlb_miss.all"),
+	{}
+};
+
+/* The driver gives this event a pair of counters. */
+#define FLOPS(mask)	PLUS(FLOPS, (mask) << 8 | 0x03, "fp_ret_sse_avx_ops.all")
+
+static const struct pcm_term zen2_flops[] = { FLOPS(0xff), {} };
+static const struct pcm_term zen4_flops[] = { FLOPS(0x1f), {} };
+static const struct pcm_term zen5_flops[] = { FLOPS(0x0f), {} };
+
 #define TYPE(name, counters, ...)					\
 	static const struct pcm_core_type name = {			\
 		.pmu = "cpu", .general_counters = (counters),		\
@@ -79,10 +104,11 @@ static const struct pcm_term zen4_topdown[] = {
 	}
 
 TYPE(k10, 4, k10_l2);
-TYPE(zen, 6, zen_l3, zen_l2);
-TYPE(zen3, 6, zen3_l3, zen_l2);
-TYPE(zen4, 6, zen4_l3, zen_l2, zen4_slots, zen4_topdown);
-TYPE(zen5, 6, zen4_l3, zen_l2, zen5_slots, zen4_topdown);
+TYPE(zen, 6, zen_l3, zen_l2, branches);
+TYPE(zen2, 6, zen_l3, zen_l2, branches, zen2_walks, zen2_flops);
+TYPE(zen3, 6, zen3_l3, zen_l2, branches, zen2_walks, zen2_flops);
+TYPE(zen4, 6, zen4_l3, zen_l2, zen4_slots, zen4_topdown, branches, zen4_walks, zen4_flops);
+TYPE(zen5, 6, zen4_l3, zen_l2, zen5_slots, zen4_topdown, branches, zen4_walks, zen5_flops);
 TYPE(unknown_core, 4);
 
 /*
@@ -106,6 +132,12 @@ static const struct pcm_term energy[] = {
 	{}
 };
 
+/* In eighths of a degree. Some parts of Zen 1 add an offset that only their name tells. */
+static const struct pcm_term tctl[] = {
+	{ PCM_MSR_SCALED(TEMPERATURE, 1, 8, SOCKET, POLLED_TEMPERATURE, 0) },
+	{}
+};
+
 #define ENERGY_UNIT_MSR	0xc0010299
 
 #define MODELS(_family, ...)	.family = (_family), .models = { __VA_ARGS__ }
@@ -113,10 +145,11 @@ static const struct pcm_term energy[] = {
 #define BEFORE_ZEN(text, core)						\
 	.model.name = text, .model.cores = { &(core) },			\
 	.model.registers = { pcm_architectural_msrs }
-#define ZEN(text, core)							\
+#define ZEN1(text, core, ...)						\
 	.model.name = text, .model.cores = { &(core) },			\
-	.model.registers = { pcm_architectural_msrs, energy },		\
+	.model.registers = { pcm_architectural_msrs, energy, __VA_ARGS__ }, \
 	.model.energy_unit_register = ENERGY_UNIT_MSR
+#define ZEN(text, core)		ZEN1(text, core, tctl)
 
 const struct pcm_row pcm_amd_rows[] = {
 	{ BEFORE_ZEN("K10", k10), BOXES(k10),
@@ -129,13 +162,13 @@ const struct pcm_row pcm_amd_rows[] = {
 	{ BEFORE_ZEN("Family 15h APUs", bulldozer),
 	  MODELS(0x15, { 0x10, 0x7f }) },
 
-	{ ZEN("Zen 1", zen), BOXES(zen),
+	{ ZEN1("Zen 1", zen), BOXES(zen),
 	  MODELS(0x17, { 0x00, 0x2f }, { 0x50, 0x5f }) },
-	{ ZEN("Zen 2 servers", zen), BOXES(zen2_server),
+	{ ZEN("Zen 2 servers", zen2), BOXES(zen2_server),
 	  MODELS(0x17, { 0x30, 0x3f }) },
-	{ ZEN("Zen 2 clients", zen), BOXES(zen2_client),
+	{ ZEN("Zen 2 clients", zen2), BOXES(zen2_client),
 	  MODELS(0x17, { 0x60, 0x7f }) },
-	{ ZEN("Zen 2 with LPDDR5 or GDDR6", zen), BOXES(zen2_l3),
+	{ ZEN("Zen 2 with LPDDR5 or GDDR6", zen2), BOXES(zen2_l3),
 	  MODELS(0x17, { 0x40, 0x4f }, { 0x90, 0x91 }, { 0xa0, 0xaf }) },
 	{ ZEN("Zen 3 servers", zen3), BOXES(zen3_server),
 	  MODELS(0x19, { 0x00, 0x0f }, { 0x30, 0x3f }) },
@@ -153,7 +186,7 @@ const struct pcm_row pcm_amd_rows[] = {
 		 { 0xd0, 0xd7 }) },
 
 	/* Zen 1 with another fabric. Family 18h is Hygon's alone. */
-	{ ZEN("Hygon Dhyana", zen), BOXES(zen2_l3),
+	{ ZEN1("Hygon Dhyana", zen), BOXES(zen2_l3),
 	  MODELS(0x18, { 0x00, 0x03 }) },
 	{}
 };

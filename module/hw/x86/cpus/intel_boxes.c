@@ -1,53 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The memory controllers and links of Intel CPUs, and each part's uncore. */
+/* The links and power controllers of Intel CPUs, and each part's uncore. */
 #include "intel.h"
-
-/* Memory */
-
-static const struct pcm_term nhm_memory[] = {
-	LINES(MEM_READ, 0x072c, "UNC_QMC_NORMAL_READS.ANY"),
-	LINES(MEM_WRITE, 0x072f, "UNC_QMC_WRITES.FULL_ANY"),
-	{}
-};
-
-#define CAS(count, read, write)						\
-	LINES(MEM_READ, read, "UNC_M_CAS_" count ".RD"),		\
-	LINES(MEM_WRITE, write, "UNC_M_CAS_" count ".WR")
-
-static const struct pcm_term snbep_memory[] = {
-	CAS("COUNT", 0x0304, 0x0c04), {}
-};
-
-static const struct pcm_term icx_memory[] = {
-	CAS("COUNT", 0x0f04, 0x3004), {}
-};
-
-static const struct pcm_term spr_memory[] = {
-	CAS("COUNT", 0xcf05, 0xf005), {}
-};
-
-static const struct pcm_term gnr_memory[] = {
-	CAS("COUNT_SCH0", 0xcf05, 0xf005), CAS("COUNT_SCH1", 0xcf06, 0xf006), {}
-};
-
-static const struct pcm_term snb_memory[] = {
-	LINES(MEM_READ, 0x01, "data_reads"),
-	LINES(MEM_WRITE, 0x02, "data_writes"),
-	{}
-};
-
-static const struct pcm_term tgl_memory[] = {
-	LINES(MEM_READ, 0x20ff, "UNC_MC0_RDCAS_COUNT_FREERUN"),
-	LINES(MEM_WRITE, 0x30ff, "UNC_MC0_WRCAS_COUNT_FREERUN"),
-	{}
-};
-
-/* Here the free-running counters count commands of either 32 or 64 bytes. */
-static const struct pcm_term mtl_memory[] = {
-	TIMES(32, MEM_READ, 0x3a, "UNC_M_RD_DATA"),
-	TIMES(32, MEM_WRITE, 0x3b, "UNC_M_WR_DATA"),
-	{}
-};
 
 /* Links. A QPI flit carries 8 bytes; nine UPI flits carry a line. */
 
@@ -73,142 +26,217 @@ static const struct pcm_term upi_out[] = {
 	{}
 };
 
+#define LINK_STATES(box, clocks, l0p, l1)				\
+	CLOCKS(LINK_CLOCKS, clocks, box "CLOCKTICKS"),			\
+	CLOCKS(LINK_L0P, l0p, box "TxL0P_POWER_CYCLES"),		\
+	CLOCKS(LINK_L1, l1, box "L1_POWER_CYCLES")
+
+/* From Haswell on, a clock has room for one flit. */
+static const struct pcm_term qpi_use[] = {
+	CLOCKS(LINK_BUSY, 0x0600, "UNC_Q_TxL_FLITS_G0.DATA+NON_DATA"),
+	LINK_STATES("UNC_Q_", 0x14, 0x0d, 0x12),
+	{}
+};
+
+/* 20 lanes send five flits of three slots in six clocks. Later links have more lanes. */
+static const struct pcm_term upi_busy[] = {
+	{ PCM_EVENT_SCALED(LINK_BUSY, 6, 5 * 3, 0x9f02,
+			   "UNC_UPI_TxL_FLITS.ALL_DATA+NON_DATA"),
+	  .flags = PCM_TERM_CLOCKS },
+	{}
+};
+
+static const struct pcm_term upi_states[] = {
+	LINK_STATES("UNC_UPI_", 0x01, 0x27, 0x21), {}
+};
+
+/* Power controllers and clocks */
+
+#define LIMITS(clocks)							\
+	CLOCKS(LIMIT_CLOCKS, clocks, "UNC_P_CLOCKTICKS"),		\
+	CLOCKS(LIMIT_THERMAL, 0x04, "UNC_P_FREQ_MAX_LIMIT_THERMAL_CYCLES"), \
+	CLOCKS(LIMIT_POWER, 0x05, "UNC_P_FREQ_MAX_POWER_CYCLES"),	\
+	CLOCKS(LIMIT_PROCHOT, 0x0a, "UNC_P_PROCHOT_EXTERNAL_CYCLES")
+
+static const struct pcm_term hsx_limits[] = { LIMITS(0x00), {} };
+static const struct pcm_term spr_limits[] = { LIMITS(0x01), {} };
+
+static const struct pcm_term ubox_clock[] = {
+	FIXED_CLOCK(1, UNCORE_CLOCKS, "UNC_U_CLOCKTICKS"), {}
+};
+
+/* The driver has no fixed counter for it here, and each die has its own clock. */
+static const struct pcm_term cha_clock[] = {
+	CLOCKS(UNCORE_CLOCKS, 0x0001, "UNC_CHA_CLOCKTICKS"), {}
+};
+
+static const struct pcm_term client_clock[] = {
+	FIXED_CLOCK(1, UNCORE_CLOCKS, "UNC_CLOCK.SOCKET"), {}
+};
+
 #define BOX(_pmu, _kind, ...)						\
 	.pmu = _pmu, .kind = PCM_KIND_##_kind, .scope = PCM_SCOPE_DIE,	\
 	.terms = { __VA_ARGS__ }
 
-#define IMC(peak, terms) \
-	{ BOX("uncore_imc", CHANNEL, terms), PEAK(peak, PCM_LINE_BYTES) }
+#define IMC(peak, ...) \
+	{ BOX("uncore_imc", CHANNEL, __VA_ARGS__), PEAK(peak, PCM_LINE_BYTES) }
 #define QPI(...)	{ BOX("uncore_qpi", LINK, __VA_ARGS__), PEAK(20, 8) }
 #define UPI(peak, ...)	{ BOX("uncore_upi", LINK, __VA_ARGS__), PEAK(peak, 7) }
 #define CBO(...) \
 	{ BOX("uncore_cbox", SLICE, __VA_ARGS__), .flags = PCM_BOX_READBACK }
 #define CHA(...) \
 	{ BOX("uncore_cha", SLICE, __VA_ARGS__), .flags = PCM_BOX_READBACK }
+#define IIO(terms)							\
+	{ BOX("uncore_iio", STACK, terms), PEAK(128, 4),		\
+	  .flags = PCM_BOX_READBACK | PCM_BOX_NO_RAW_EVENTS }
+#define PCU(terms)	{ BOX("uncore_pcu", PMU, terms), .flags = PCM_BOX_READBACK }
+#define UBOX		{ BOX("uncore_ubox", PMU, ubox_clock), .flags = PCM_BOX_READBACK }
+#define OPTIONAL(pmu, terms) { BOX(pmu, PMU, terms), .flags = PCM_BOX_OPTIONAL }
 
 /* Servers */
 
 const struct pcm_box pcm_nhm_boxes[] = {
-	{ BOX("uncore", CHANNEL, nhm_memory), PEAK(48, PCM_LINE_BYTES),
+	{ BOX("uncore", CHANNEL, pcm_nhm_memory), PEAK(48, PCM_LINE_BYTES),
 	  .flags = PCM_BOX_READBACK | PCM_BOX_EXACT_NAME },
 	{}
 };
 
 const struct pcm_box pcm_snbep_boxes[] = {
-	IMC(20, snbep_memory),
+	IMC(20, pcm_snbep_memory),
 	QPI(qpi_in, qpi_out),
 	CBO(pcm_cbo_common, pcm_snbep_cbo, pcm_snbep_rings),
 	{}
 };
 
 const struct pcm_box pcm_ivt_boxes[] = {
-	IMC(20, snbep_memory),
+	IMC(20, pcm_snbep_memory),
 	QPI(qpi_in, qpi_out),
 	CBO(pcm_cbo_common, pcm_ivt_cbo),
 	{}
 };
 
+#define HSX_IMC		IMC(26, pcm_snbep_memory, pcm_hsx_memory_use)
+#define HSX_CBO		CBO(pcm_cbo_common, pcm_hsx_cbo, pcm_snbep_rings, pcm_hsx_ddio)
+
 /* Intel withdrew the event for incoming data, and its own tool shows none. */
 const struct pcm_box pcm_hsx_boxes[] = {
-	IMC(26, snbep_memory),
-	QPI(qpi_out),
-	CBO(pcm_cbo_common, pcm_hsx_cbo, pcm_snbep_rings),
+	HSX_IMC, QPI(qpi_out, qpi_use), HSX_CBO, PCU(hsx_limits), UBOX,
+	{ BOX("uncore_ha", PMU, pcm_ha_requests) },
 	{}
 };
 
 const struct pcm_box pcm_bdx_de_boxes[] = {
-	IMC(26, snbep_memory),
-	CBO(pcm_cbo_common, pcm_hsx_cbo, pcm_snbep_rings),
-	{}
+	HSX_IMC, HSX_CBO, PCU(hsx_limits), UBOX, {}
 };
+
+#define SKX_IMC(peak)	IMC(peak, pcm_snbep_memory, pcm_hsx_memory_use, pcm_skx_read_queue)
+#define SKX_REST							\
+	CHA(pcm_skx_cha, pcm_cha_busy, pcm_cha_requests, pcm_skx_ddio),	\
+	IIO(pcm_skx_stack), PCU(hsx_limits), UBOX
 
 /* Intel's own tool shows no incoming data on these steppings either. */
 const struct pcm_box pcm_early_skx_boxes[] = {
-	IMC(26, snbep_memory),
-	UPI(23, upi_out),
-	CHA(pcm_skx_cha, pcm_cha_busy),
-	{}
+	SKX_IMC(26), UPI(23, upi_out, upi_busy, upi_states), SKX_REST, {}
 };
 
 const struct pcm_box pcm_skx_boxes[] = {
-	IMC(32, snbep_memory),
-	UPI(23, upi_in, upi_out),
-	CHA(pcm_skx_cha, pcm_cha_busy),
-	{}
+	SKX_IMC(32), UPI(23, upi_in, upi_out, upi_busy, upi_states), SKX_REST, {}
 };
+
+#define ICX_REST	IIO(pcm_icx_stack), PCU(hsx_limits), UBOX
 
 /* For Ice Lake-D's sake, the driver may offer a third channel of each controller. */
 const struct pcm_box pcm_icx_boxes[] = {
-	{ BOX("uncore_imc", CHANNEL, icx_memory), PEAK(32, PCM_LINE_BYTES),
+	{ BOX("uncore_imc", CHANNEL, pcm_icx_memory, pcm_icx_memory_use),
+	  PEAK(32, PCM_LINE_BYTES),
 	  .phantoms = BIT(2) | BIT(5) | BIT(8) | BIT(11), .nr_with_phantoms = 12 },
-	UPI(23, upi_in, upi_out),
-	CHA(pcm_icx_cha, pcm_cha_core_reads, pcm_cha_busy),
+	UPI(23, upi_in, upi_out, upi_busy, upi_states),
+	CHA(pcm_icx_cha, pcm_cha_core_reads, pcm_cha_busy, pcm_cha_requests, pcm_icx_ddio),
+	ICX_REST,
 	{}
 };
 
 const struct pcm_box pcm_icx_d_boxes[] = {
-	IMC(32, icx_memory),
-	CHA(pcm_icx_cha, pcm_cha_core_reads, pcm_cha_busy),
-	{}
-};
-
-const struct pcm_box pcm_spr_boxes[] = {
-	IMC(55, spr_memory),
-	UPI(48, upi_in, upi_out),
-	CHA(pcm_spr_cha, pcm_cha_core_reads),
-	{}
-};
-
-const struct pcm_box pcm_gnr_boxes[] = {
-	IMC(71, gnr_memory),
-	UPI(58, upi_in, upi_out),
-	CHA(pcm_spr_cha, pcm_cha_core_reads),
-	{}
-};
-
-const struct pcm_box pcm_gnr_d_boxes[] = {
-	IMC(71, gnr_memory),
-	CHA(pcm_spr_cha, pcm_cha_core_reads),
+	IMC(32, pcm_icx_memory, pcm_icx_memory_use),
+	CHA(pcm_icx_cha, pcm_cha_core_reads, pcm_cha_busy, pcm_icx_ddio),
+	ICX_REST,
 	{}
 };
 
 const struct pcm_box pcm_snr_boxes[] = {
-	IMC(26, icx_memory),
-	CHA(pcm_icx_cha, pcm_cha_atom_reads, pcm_cha_busy),
+	IMC(26, pcm_icx_memory, pcm_icx_memory_use),
+	CHA(pcm_icx_cha, pcm_cha_atom_reads, pcm_cha_busy, pcm_icx_ddio),
+	ICX_REST,
 	{}
+};
+
+#define SPR_UPI(peak)	UPI(peak, upi_in, upi_out, upi_states)
+#define SPR_CHA(...)	CHA(pcm_spr_cha, cha_clock, __VA_ARGS__, pcm_icx_ddio)
+
+const struct pcm_box pcm_spr_boxes[] = {
+	IMC(55, pcm_spr_memory, pcm_spr_memory_use),
+	SPR_UPI(48),
+	SPR_CHA(pcm_cha_core_reads, pcm_cha_requests),
+	IIO(pcm_icx_stack),
+	PCU(spr_limits),
+	OPTIONAL("uncore_hbm", pcm_hbm),
+	OPTIONAL("uncore_cxlcm", pcm_spr_cxl_writes),
+	{}
+};
+
+#define GNR_IMC(peak)	IMC(peak, pcm_gnr_memory, pcm_gnr_memory_use)
+#define GNR_REST							\
+	IIO(pcm_icx_stack), PCU(spr_limits),				\
+	OPTIONAL("uncore_cxlcm", pcm_gnr_cxl_reads),			\
+	OPTIONAL("uncore_cxldp", pcm_gnr_cxl_writes)
+
+const struct pcm_box pcm_gnr_boxes[] = {
+	GNR_IMC(71), SPR_UPI(58), SPR_CHA(pcm_cha_core_reads, pcm_cha_requests), GNR_REST, {}
+};
+
+const struct pcm_box pcm_gnr_d_boxes[] = {
+	GNR_IMC(71), SPR_CHA(pcm_cha_core_reads), GNR_REST, {}
 };
 
 const struct pcm_box pcm_srf_boxes[] = {
-	IMC(71, gnr_memory),
-	UPI(58, upi_in, upi_out),
-	CHA(pcm_spr_cha, pcm_cha_atom_reads),
-	{}
+	GNR_IMC(71), SPR_UPI(58), SPR_CHA(pcm_cha_atom_reads, pcm_cha_requests), GNR_REST, {}
 };
 
+/* Its power controller has no event for the limits. */
 const struct pcm_box pcm_grr_boxes[] = {
-	IMC(55, gnr_memory),
-	CHA(pcm_spr_cha, pcm_cha_atom_reads),
-	{}
+	GNR_IMC(55), SPR_CHA(pcm_cha_atom_reads), IIO(pcm_icx_stack), {}
 };
 
 /* Clients. Their "channels" are whole controllers. */
 
 #define CLIENT_IMC							\
-	{ BOX("uncore_imc", CHANNEL, snb_memory),			\
+	{ BOX("uncore_imc", CHANNEL, pcm_snb_memory),			\
 	  PEAK(80, PCM_LINE_BYTES), .flags = PCM_BOX_EXACT_NAME }
+#define FREE_RUNNING_IMC						\
+	{ BOX("uncore_imc_free_running", CHANNEL, pcm_tgl_memory),	\
+	  PEAK(70, PCM_LINE_BYTES) }
+#define MTL_IMC \
+	{ BOX("uncore_imc", CHANNEL, pcm_mtl_memory, pcm_adl_memory_use), PEAK(80, 32) }
+#define CLOCK(pmu) \
+	{ BOX(pmu, PMU, client_clock), .flags = PCM_BOX_READBACK | PCM_BOX_EXACT_NAME }
 
 const struct pcm_box pcm_snb_boxes[] = { CLIENT_IMC, CBO(pcm_client_cbo), {} };
 
+const struct pcm_box pcm_hsw_boxes[] = {
+	CLIENT_IMC, CBO(pcm_client_cbo), CLOCK("uncore_cbox_0"), {}
+};
+
+const struct pcm_box pcm_cml_boxes[] = { CLIENT_IMC, CLOCK("uncore_cbox_0"), {} };
+
 /* From Ice Lake on, no event for lookups is documented. */
-const struct pcm_box pcm_icl_boxes[] = { CLIENT_IMC, {} };
+const struct pcm_box pcm_icl_boxes[] = { CLIENT_IMC, CLOCK("uncore_clock"), {} };
+const struct pcm_box pcm_tgl_boxes[] = { FREE_RUNNING_IMC, CLOCK("uncore_clock"), {} };
 
-const struct pcm_box pcm_tgl_boxes[] = {
-	{ BOX("uncore_imc_free_running", CHANNEL, tgl_memory),
-	  PEAK(70, PCM_LINE_BYTES) },
+const struct pcm_box pcm_adl_boxes[] = {
+	FREE_RUNNING_IMC, CLOCK("uncore_clock"),
+	{ BOX("uncore_imc", PMU, pcm_adl_memory_use) },
 	{}
 };
 
-const struct pcm_box pcm_mtl_boxes[] = {
-	{ BOX("uncore_imc", CHANNEL, mtl_memory), PEAK(80, 32) },
-	{}
-};
+const struct pcm_box pcm_mtl_boxes[] = { MTL_IMC, CLOCK("uncore_cncu"), {} };
+const struct pcm_box pcm_lnl_boxes[] = { MTL_IMC, {} };

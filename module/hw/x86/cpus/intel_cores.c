@@ -236,6 +236,49 @@ static const struct pcm_term skt_topdown[] = {
 	{}
 };
 
+/* Branches, page walks and arithmetic */
+
+static const struct pcm_term branches[] = {
+	PLUS(BRANCHES, 0x00c4, "BR_INST_RETIRED.ALL_BRANCHES"),
+	PLUS(BRANCH_MISSES, 0x00c5, "BR_MISP_RETIRED.ALL_BRANCHES"),
+	{}
+};
+
+#define WALKS(loads, stores, code, slots)				\
+	PLUS(DTLB_WALKS, 0x0e00 | (loads), "DTLB_LOAD_MISSES.WALK_COMPLETED", \
+	     .nr_slots = (slots)),					\
+	PLUS(DTLB_WALKS, 0x0e00 | (stores), "DTLB_STORE_MISSES.WALK_COMPLETED", \
+	     .nr_slots = (slots)),					\
+	PLUS(ITLB_WALKS, 0x0e00 | (code), "ITLB_MISSES.WALK_COMPLETED",	\
+	     .nr_slots = (slots))
+
+static const struct pcm_term hsw_walks[] = { WALKS(0x08, 0x49, 0x85, 4), {} };
+static const struct pcm_term glc_walks[] = { WALKS(0x12, 0x13, 0x11, 4), {} };
+static const struct pcm_term lnc_walks[] = { WALKS(0x12, 0x13, 0x11, 0), {} };
+static const struct pcm_term tnt_walks[] = { WALKS(0x08, 0x49, 0x85, 0), {} };
+
+/* Instructions, by the operations in each. A fused multiply-add counts twice. */
+#define ARITHMETIC(operations, mask, name) \
+	TIMES(operations, FLOPS, (mask) << 8 | 0xc7, "FP_ARITH_INST_RETIRED." name)
+#define UP_TO_FOUR_OPERATIONS						\
+	ARITHMETIC(1, 0x03, "SCALAR"), ARITHMETIC(2, 0x04, "128B_PACKED_DOUBLE"), \
+	ARITHMETIC(4, 0x18, "4_FLOPS")
+
+static const struct pcm_term avx2_flops[] = {
+	UP_TO_FOUR_OPERATIONS, ARITHMETIC(8, 0x20, "256B_PACKED_SINGLE"), {}
+};
+
+static const struct pcm_term avx512_flops[] = {
+	UP_TO_FOUR_OPERATIONS,
+	ARITHMETIC(8, 0x60, "256B_PACKED_SINGLE+512B_PACKED_DOUBLE"),
+	ARITHMETIC(16, 0x80, "512B_PACKED_SINGLE"),
+	{}
+};
+
+static const struct pcm_term cmt_flops[] = {
+	PLUS(FLOPS, 0x03c8, "FP_FLOPS_RETIRED.ALL"), {}
+};
+
 /* Core types */
 
 #define TYPE(name, _pmu, counters, ...)					\
@@ -246,34 +289,46 @@ static const struct pcm_term skt_topdown[] = {
 
 TYPE(nhm_core, "cpu", 4, nhm_misses, nhm_hits);
 TYPE(nhm_ex_core, "cpu", 4, l3_misses, l3_misses_missed_l2, nhm_hits);
-TYPE(snb_core, "cpu", 4, l3_misses, snb_l2, l3_hits, snb_topdown, snb_recovery);
-TYPE(hsw_core, "cpu", 4, l3_misses, hsw_l2, l3_hits, snb_topdown, snb_recovery);
-TYPE(bdw_core, "cpu", 4, l3_misses, l3_misses_missed_l2, bdw_hits, snb_topdown, snb_recovery);
-TYPE(skl_core, "cpu", 4, skl_l3, skl_l2, snb_topdown, skl_recovery);
-TYPE(icl_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, icl_frontend);
-TYPE(spr_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, glc_frontend);
-TYPE(btl_core, "cpu", 8, l3_misses, skl_l2, l3_hits, icl_topdown, glc_frontend);
+TYPE(snb_core, "cpu", 4, l3_misses, snb_l2, l3_hits, snb_topdown, snb_recovery, branches);
+TYPE(hsw_core, "cpu", 4, l3_misses, hsw_l2, l3_hits, snb_topdown, snb_recovery,
+     branches, hsw_walks);
+TYPE(bdw_core, "cpu", 4, l3_misses, l3_misses_missed_l2, bdw_hits, snb_topdown, snb_recovery,
+     branches, hsw_walks, avx2_flops);
+TYPE(skl_core, "cpu", 4, skl_l3, skl_l2, snb_topdown, skl_recovery,
+     branches, hsw_walks, avx2_flops);
+TYPE(skx_core, "cpu", 4, skl_l3, skl_l2, snb_topdown, skl_recovery,
+     branches, hsw_walks, avx512_flops);
+TYPE(icl_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, icl_frontend,
+     branches, hsw_walks, avx512_flops);
+TYPE(spr_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, glc_frontend,
+     branches, glc_walks, avx512_flops);
+TYPE(btl_core, "cpu", 8, l3_misses, skl_l2, l3_hits, icl_topdown, glc_frontend,
+     branches, glc_walks, avx2_flops);
 
 TYPE(slm_core, "cpu", 2, l2_is_last_level);
-TYPE(glm_core, "cpu", 4, l2_is_last_level, glm_topdown);
-TYPE(tnt_core, "cpu", 4, l3_misses, tnt_l2, l3_hits, tnt_topdown);
-TYPE(grt_core, "cpu", 6, l3_misses, tnt_l2, l3_hits, grt_topdown);
-TYPE(cmt_core, "cpu", 8, l3_misses, cmt_l2, l3_hits, cmt_topdown);
-TYPE(dkt_core, "cpu", 8, l3_misses, cmt_l2, l3_hits, skt_topdown);
+TYPE(glm_core, "cpu", 4, l2_is_last_level, glm_topdown, branches);
+TYPE(tnt_core, "cpu", 4, l3_misses, tnt_l2, l3_hits, tnt_topdown, branches, tnt_walks);
+TYPE(grt_core, "cpu", 6, l3_misses, tnt_l2, l3_hits, grt_topdown, branches, tnt_walks);
+TYPE(cmt_core, "cpu", 8, l3_misses, cmt_l2, l3_hits, cmt_topdown, branches, tnt_walks, cmt_flops);
+TYPE(dkt_core, "cpu", 8, l3_misses, cmt_l2, l3_hits, skt_topdown, branches, tnt_walks, cmt_flops);
 
 /* Both kinds of core in a hybrid count L3 alike, so that totals make sense. */
-TYPE(adl_p_core, "cpu_core", 8, l3_misses, skl_l2, l3_hits, icl_topdown, glc_frontend);
-TYPE(lnl_p_core, "cpu_core", 10, l3_misses, skl_l2, l3_hits, icl_topdown, lnc_frontend);
-TYPE(adl_e_core, "cpu_atom", 6, l3_misses, tnt_l2, l3_hits, grt_topdown);
-TYPE(mtl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, cmt_topdown);
-TYPE(lnl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, skt_topdown);
-TYPE(arl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, l3_hits, skt_topdown);
-TYPE(arl_lp_core, "cpu_lowpower", 8, l3_misses, cmt_l2, cmt_topdown);
+TYPE(adl_p_core, "cpu_core", 8, l3_misses, skl_l2, l3_hits, icl_topdown, glc_frontend,
+     branches, glc_walks, avx2_flops);
+TYPE(lnl_p_core, "cpu_core", 10, l3_misses, skl_l2, l3_hits, icl_topdown, lnc_frontend,
+     branches, lnc_walks, avx2_flops);
+TYPE(adl_e_core, "cpu_atom", 6, l3_misses, tnt_l2, l3_hits, grt_topdown, branches, tnt_walks);
+TYPE(mtl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, cmt_topdown, branches, tnt_walks, cmt_flops);
+TYPE(lnl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, skt_topdown, branches, tnt_walks, cmt_flops);
+TYPE(arl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, l3_hits, skt_topdown,
+     branches, tnt_walks, cmt_flops);
+TYPE(arl_lp_core, "cpu_lowpower", 8, l3_misses, cmt_l2, cmt_topdown,
+     branches, tnt_walks, cmt_flops);
 
 /* A kernel older than a hybrid has one PMU, whatever the kind of core. */
 const struct pcm_core_type pcm_mixed_core = {
 	.pmu = "cpu", .general_counters = 6, .for_old_kernels = true,
-	.terms = { basics, l3_misses },
+	.terms = { basics, l3_misses, branches },
 };
 
 TYPE(unknown_core, "cpu", 2);

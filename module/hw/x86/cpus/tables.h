@@ -4,7 +4,7 @@
  *
  * An event has the name that the kernel's pmu-events lists give it, and a test
  * checks the code against it. "EVENT.A+B" sets the unit masks of both EVENT.A
- * and EVENT.B; ":c1" is a threshold of 1.
+ * and EVENT.B; ":c1" is a threshold of 1, and ":tid" turns the thread filter on.
  */
 #ifndef PCM_TABLES_H
 #define PCM_TABLES_H
@@ -18,7 +18,11 @@ enum pcm_condition {
 	PCM_IF_NO_APERF,
 	PCM_IF_CORE_SENSOR,
 	PCM_IF_PKG_SENSOR,
+	PCM_IF_CORE_TEMPERATURE,
+	PCM_IF_PKG_TEMPERATURE,
+	PCM_IF_DRAM_RAPL,
 	PCM_IF_AMD_RAPL,
+	PCM_IF_BOOT_SOCKET,
 	PCM_IF_SMT,
 	PCM_IF_NO_SMT,
 };
@@ -51,6 +55,11 @@ enum pcm_condition {
 #define MINUS(...)	TIMES(-1, __VA_ARGS__)
 #define LINES(...)	TIMES(PCM_LINE_BYTES, __VA_ARGS__)
 #define SPARE(...)	PLUS(__VA_ARGS__, .flags = PCM_TERM_DROPPABLE)
+#define CLOCKS(...)	PLUS(__VA_ARGS__, .flags = PCM_TERM_CLOCKS)
+
+/* Every uncore driver has this code for a box's fixed counter of clocks. */
+#define FIXED_CLOCK(mul, quantity, name)				\
+	TIMES(mul, quantity, 0xff, name, .flags = PCM_TERM_FIXED | PCM_TERM_CLOCKS)
 
 #define APERF_TIMES(mul, quantity, _condition)				\
 	{ PCM_MSR_SCALED(quantity, mul, 1, CPU, REG64, PCM_MSR_APERF),	\

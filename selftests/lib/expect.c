@@ -15,7 +15,11 @@
 #define CHANNELS	(KIND(CHANNEL) | SUMS)
 #define LINKS		(KIND(LINK) | SUMS)
 #define SLICES		(KIND(SLICE) | SUMS)
+#define STACKS		(KIND(STACK) | SUMS)
 
+#define BYTES(group, kinds, a, b)					\
+	{ group, kinds, CELL_COUNT, { a "_bytes", b "_bytes" } },	\
+	{ group, kinds, 0, { a "_bytes_per_sec", b "_bytes_per_sec" } }
 #define RING(name, a, b) \
 	"l3_" name "_ring_" a "_percent", "l3_" name "_ring_" b "_percent"
 #define QUEUE(name)							\
@@ -72,6 +76,30 @@ static const struct family {
 	{ "l3:read-latency", SLICES, 0, { QUEUE("read") } },
 	{ "l3:miss-latency", SLICES, 0, { QUEUE("miss") } },
 	{ "l3:requests", SLICES, 0, { QUEUE("request") } },
+	{ "power", KIND(CORE) | SUMS, 0, { "temperature_celsius" } },
+	{ "power", SUMS, 0,
+	  { "power_limit_watts", "power_limit_short_watts", "limit_thermal_percent",
+	    "limit_power_percent", "limit_current_percent", "limit_prochot_percent",
+	    "uncore_freq_mhz" } },
+	{ "power", SUMS, CELL_COUNT | CELL_COARSE, { "platform_joules", "graphics_joules" } },
+	{ "power", SUMS, CELL_COARSE,
+	  { "platform_watts", "graphics_watts", "throttled_percent",
+	    "dram_throttled_percent" } },
+	{ "memory", CHANNELS, 0,
+	  { "mem_busy_percent", "mem_read_latency_ns", "mem_page_hit_percent",
+	    "mem_page_conflict_percent" } },
+	BYTES("memory", SUMS, "hbm_read", "hbm_write"),
+	BYTES("memory", SUMS, "cxl_read", "cxl_write"),
+	BYTES("numa", SUMS, "mem_local", "mem_remote"),
+	{ "numa", SUMS, 0, { "mem_remote_percent" } },
+	{ "link-use", LINKS, 0, { "link_busy_percent", "link_l0p_percent", "link_l1_percent" } },
+	BYTES("io", STACKS, "io_read", "io_write"),
+	BYTES("io", STACKS, "mmio_read", "mmio_write"),
+	{ "ddio", SUMS, 0, { "ddio_read_hit_percent", "ddio_write_hit_percent" } },
+	{ "branch", CPUS, 0, { "branch_miss_percent", "branch_mpki" } },
+	{ "tlb", CPUS, 0, { "dtlb_mpki", "itlb_mpki" } },
+	{ "flops", CPUS, CELL_COUNT, { "flops" } },
+	{ "flops", CPUS, 0, { "flops_per_sec" } },
 	{}
 };
 
@@ -84,6 +112,7 @@ static const struct part {
 	{ "channel", RIG_READ_BYTES },
 	{ "link", RIG_LINK_IN_BYTES },
 	{ "slice", RIG_SLICE_CLOCKS },
+	{ "stack", RIG_IO_READ_BYTES },
 	{}
 };
 

@@ -50,7 +50,7 @@ static int64_t stretch_of(const struct cell *cell, const struct span *span)
 	int scope = rig_unit(cell->instance).scope;
 
 	if (!(cell->flags & CELL_COUNT) || scope == RIG_CPU ||
-	    scope == RIG_CHANNEL || scope == RIG_LINK)
+	    scope == RIG_CHANNEL || scope == RIG_LINK || scope == RIG_STACK)
 		return 0;
 	return (span->early + span->late) / 4;
 }
@@ -120,12 +120,13 @@ void judge_window(struct expectation *all, struct cell *cell, double value,
 }
 
 /* Near the limit it depends on the members, whose mean @window is. */
-static bool energy_is_estimated(const char *metric, const char *status,
+static bool steps_make_estimate(const char *metric, const char *status,
 				int64_t window)
 {
 	char word[64];
 
-	if (!strstr(metric, "_watts") && !strstr(metric, "_joules"))
+	if (strstr(metric, "power_limit") ||
+	    !(strstr(metric, "_watts") || strstr(metric, "_joules") || strstr(metric, "throttled")))
 		return false;
 	if (llabs(window - STEADY_ENERGY) > expect_skew())
 		return window < STEADY_ENERGY;
@@ -146,7 +147,7 @@ void judge_status(struct expectation *all, const char *instance,
 		if (cell->instance != first->instance)
 			continue;
 		if (cell->flags & CELL_ESTIMATED ||
-		    energy_is_estimated(cell->metric, status, window))
+		    steps_make_estimate(cell->metric, status, window))
 			end += sprintf(end, " %s:estimated", cell->metric);
 		if (*word && !strstr(status, word + 1))
 			expect_fault(all, "%s does not say%s", instance, word);

@@ -101,6 +101,7 @@ struct rig_unit rig_unit(const char *instance)
 		[RIG_CHANNEL] = "channel",
 		[RIG_LINK] = "link",
 		[RIG_SLICE] = "slice",
+		[RIG_STACK] = "stack",
 	};
 	int socket, index, fields;
 	unsigned int cpu;

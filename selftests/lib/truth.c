@@ -7,6 +7,7 @@
 #define PARTS		8
 #define MAX_SOCKETS	8
 #define MAX_CORES	32
+#define TJ_MAX		100
 
 #define RING(name, a, b, first, second)					\
 	{ "l3_" name "_ring_" a "_percent", { first }, RIG_SLICE_CLOCKS, 100 },\
@@ -20,6 +21,10 @@
 	{ "l3_" name "_busy_percent", { RIG_##queue##_BUSY },		\
 	  RIG_SLICE_CLOCKS, 100 },					\
 	{ "l3_" name "_inserts", { RIG_##queue##_INSERTS } }
+
+/* The power controller's clock ticks once a nanosecond. */
+#define TIME_SHARE(name, quantity) \
+	{ name "_percent", { RIG_##quantity }, RIG_PCU_CLOCKS, 100e9 }
 
 /*
  * A sum of parts, where a negative one is subtracted, times the scale if there
@@ -101,6 +106,54 @@ static const struct formula {
 	QUEUE("read", READ),
 	QUEUE("miss", MISS),
 	QUEUE("request", REQUEST),
+
+	{ "platform_joules", { RIG_PLATFORM_JOULES } },
+	{ "graphics_joules", { RIG_GRAPHICS_JOULES } },
+	TIME_SHARE("throttled", THROTTLED),
+	TIME_SHARE("dram_throttled", DRAM_THROTTLED),
+	TIME_SHARE("limit_thermal", LIMIT_THERMAL),
+	TIME_SHARE("limit_power", LIMIT_POWER),
+	TIME_SHARE("limit_current", LIMIT_CURRENT),
+	TIME_SHARE("limit_prochot", LIMIT_PROCHOT),
+
+	/* A channel can move 16 bytes in a clock. */
+	{ "mem_busy_percent", { RIG_READ_BYTES, RIG_WRITE_BYTES },
+	  RIG_CHANNEL_CLOCKS, 100.0 / 16 },
+	{ "mem_read_latency_ns", { RIG_READ_WAIT }, RIG_READ_BYTES, 1 },
+	{ "mem_page_hit_percent", { RIG_READ_BYTES, RIG_WRITE_BYTES, -RIG_ACTIVATES },
+	  RIG_READ_BYTES, 100, RIG_WRITE_BYTES },
+	{ "mem_page_conflict_percent", { RIG_CONFLICTS }, RIG_READ_BYTES, 100,
+	  RIG_WRITE_BYTES },
+	{ "hbm_read_bytes", { RIG_HBM_READ_BYTES } },
+	{ "hbm_write_bytes", { RIG_HBM_WRITE_BYTES } },
+	{ "cxl_read_bytes", { RIG_CXL_READ_BYTES } },
+	{ "cxl_write_bytes", { RIG_CXL_WRITE_BYTES } },
+
+	{ "mem_local_bytes", { RIG_READ_BYTES, RIG_WRITE_BYTES,
+			       -RIG_REMOTE_READ_BYTES, -RIG_REMOTE_WRITE_BYTES } },
+	{ "mem_remote_bytes", { RIG_REMOTE_READ_BYTES, RIG_REMOTE_WRITE_BYTES } },
+	{ "mem_remote_percent", { RIG_REMOTE_READ_BYTES, RIG_REMOTE_WRITE_BYTES },
+	  RIG_READ_BYTES, 100, RIG_WRITE_BYTES },
+
+	{ "link_busy_percent", { RIG_LINK_OUT_BYTES, RIG_LINK_OVERHEAD_BYTES },
+	  RIG_LINK_PEAK_BYTES, 100 },
+	{ "link_l0p_percent", { RIG_LINK_L0P }, RIG_LINK_CLOCKS, 100 },
+	{ "link_l1_percent", { RIG_LINK_L1 }, RIG_LINK_CLOCKS, 100 },
+
+	{ "io_read_bytes", { RIG_IO_READ_BYTES } },
+	{ "io_write_bytes", { RIG_IO_WRITE_BYTES } },
+	{ "mmio_read_bytes", { RIG_MMIO_READ_BYTES } },
+	{ "mmio_write_bytes", { RIG_MMIO_WRITE_BYTES } },
+	{ "ddio_read_hit_percent", { RIG_IO_READ_BYTES, -RIG_IO_READ_MISSED_BYTES },
+	  RIG_IO_READ_BYTES, 100 },
+	{ "ddio_write_hit_percent", { RIG_IO_WRITE_BYTES, -RIG_IO_WRITE_MISSED_BYTES },
+	  RIG_IO_WRITE_BYTES, 100 },
+
+	{ "branch_miss_percent", { RIG_BRANCH_MISSES }, RIG_BRANCHES, 100 },
+	{ "branch_mpki", { RIG_BRANCH_MISSES }, RIG_INSTRUCTIONS, 1000 },
+	{ "dtlb_mpki", { RIG_DTLB_WALKS }, RIG_INSTRUCTIONS, 1000 },
+	{ "itlb_mpki", { RIG_ITLB_WALKS }, RIG_INSTRUCTIONS, 1000 },
+	{ "flops", { RIG_FLOPS } },
 	{}
 };
 
@@ -232,6 +285,35 @@ static double headroom(const struct window *window)
 			       window->end);
 }
 
+/* Of the hottest sensor, as of the window's end; AMD's has fractions of a degree. */
+static double temperature(const struct window *window)
+{
+	struct rig_unit unit = rig_unit(window->instance);
+	enum rig_quantity sensor = unit.scope == RIG_CORE ? RIG_CORE_HEADROOM : RIG_PKG_HEADROOM;
+	double below, hottest = NAN;
+	char die[32];
+
+	if (unit.scope == RIG_TOTAL)
+		return extreme(fmax, "temperature_celsius", window);
+	if (unit.scope != RIG_SOCKET) {
+		below = rig_rate(window->instance, sensor, window->end);
+		return TJ_MAX - (__builtin_cpu_is("amd") ? below : round(below));
+	}
+	for (int id = 0; id < rig_units(window->instance, sensor); id++) {
+		snprintf(die, sizeof(die), "socket%d_die%d", unit.socket, id);
+		hottest = fmax(hottest, temperature(&(struct window){ die, 0, window->end }));
+	}
+	return hottest;
+}
+
+/* A machine whose uncore has no clock of its own runs it at that of the slices. */
+static double uncore_clocks(const struct window *window)
+{
+	double own = mean(window, RIG_UNCORE_CLOCKS);
+
+	return own ? own : mean(window, RIG_SLICE_CLOCKS);
+}
+
 static double smis(const struct window *window)
 {
 	if (rig_unit(window->instance).scope == RIG_TOTAL)
@@ -266,6 +348,14 @@ double truth(const char *instance, const char *metric, int64_t start,
 		       sum(&window, RIG_CYCLES) / sum(&window, RIG_REF_CYCLES);
 	if (!strcmp(metric, "thermal_headroom_celsius"))
 		return headroom(&window);
+	if (!strcmp(metric, "temperature_celsius"))
+		return temperature(&window);
+	if (!strcmp(metric, "power_limit_watts"))
+		return rig_rate(instance, RIG_POWER_LIMIT, end);
+	if (!strcmp(metric, "power_limit_short_watts"))
+		return rig_rate(instance, RIG_POWER_LIMIT_SHORT, end);
+	if (!strcmp(metric, "uncore_freq_mhz"))
+		return uncore_clocks(&window) / seconds / 1e6;
 	if (!strcmp(metric, "smi"))
 		return smis(&window);
 	if (respell(count, metric, "_latency_ns", "_latency_clocks"))

@@ -26,6 +26,7 @@ enum rig_scope {
 	RIG_CHANNEL,
 	RIG_LINK,
 	RIG_SLICE,
+	RIG_STACK,
 	RIG_SCOPES
 };
 

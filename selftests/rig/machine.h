@@ -31,8 +31,11 @@ struct unit {
 /*
  * A count is a sum of terms. A quantity of a wider scope than the register's
  * comes from the unit above it, one of a narrower scope from all those below,
- * or with .only = N + 1, from the Nth on the die.
+ * or with .only = N + 1, from the Nth on the die. With EVENLY, the die's sum is
+ * split among the register's like.
  */
+#define EVENLY		(~0U)
+
 struct term {
 	enum rig_quantity quantity;
 	double scale;
@@ -47,6 +50,8 @@ enum space {
 };
 
 #define PCI_AT(device, function) ((device) << 15 | (function) << 12)
+/* Add it for a bus that lies so far below the die's own. */
+#define BUSES_BELOW(count)	(-((uint64_t)(count) << 20))
 
 enum register_kind {
 	REG_CONSTANT = 1,	/* a write to an MSR faults */
@@ -55,6 +60,7 @@ enum register_kind {
 	REG_THERMAL,		/* valid bit and headroom, as in 0x19c */
 	REG_TSC,
 	REG_TEMPERATURE_TARGET,	/* only its TCC offset can be written */
+	REG_COMPUTED,		/* value_at() gives it */
 };
 
 struct register_spec {
@@ -68,6 +74,7 @@ struct register_spec {
 	unsigned int size;	/* bytes in PCI and MMIO; 4 unless given */
 	uint64_t value;
 	uint64_t (*value_for)(const struct unit *unit);	/* further bits */
+	uint64_t (*value_at)(const struct unit *unit, int64_t time);
 	bool (*present)(const struct unit *unit);
 };
 
@@ -107,6 +114,7 @@ struct box_spec {
 
 	/* An uncore box's counter of its clock. */
 	uint64_t clock_control, clock_counter;
+	bool half_clock;		/* it counts every other one */
 
 	/* A core's PMU has user, kernel and interrupt bits, and RDPMC. */
 	bool core;
@@ -123,6 +131,8 @@ struct pci_function {
 	uint16_t vendor_id;	/* Intel unless given */
 	enum space space;	/* SPACE_PCI unless given */
 	bool express;		/* or the kernel knows of only 256 bytes */
+	uint32_t class;		/* a system peripheral unless given; a bridge has the next bus */
+	bool (*present)(const struct unit *die);
 };
 
 enum { EAX, EBX, ECX, EDX };
@@ -147,7 +157,8 @@ struct machine {
 	const char *nodes;
 
 	/* For each die. Unless given, there is a slice for each core id. */
-	unsigned int channels, links, slices;
+	unsigned int channels, links, slices, stacks;
+	double link_bytes_per_clock;	/* at the peak; QPI's unless given */
 	unsigned int cores_per_slice;	/* AMD: cores belong to a slice */
 
 	/* How wide "-o tcc_offset=N" may be; 0 if the part has no such offset. */

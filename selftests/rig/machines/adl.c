@@ -34,6 +34,7 @@ static const struct cpuid_patch cpuid[] = {
 
 static const struct register_spec registers[] = {
 	INTEL_REGISTERS(MHZ, ENERGY_SHIFT),
+	CLIENT_POWER_REGISTERS(ENERGY_SHIFT),
 	TICKS(CORE, 0x660, CORE_C1),
 	TICKS(CORE, 0x3fe, CORE_C7),
 	TICKS(DIE, 0x3f8, PKG_C3),
@@ -45,7 +46,6 @@ static const struct register_spec registers[] = {
 	STORAGE(DIE, 0x2ff0),		/* the uncore's global control */
 	IDLE_BOX(0x2000), IDLE_BOX(0x2008),	/* CBos */
 	IDLE_BOX(0x2fd0), IDLE_BOX(0x2fd8),	/* arbiters */
-	STORAGE(DIE, 0x2fde), STORAGE(DIE, 0x2fdf),	/* the clock */
 	MEMORY_REGISTERS(HOST_BRIDGE),
 	{}
 };
@@ -58,6 +58,8 @@ static const struct pci_function pci[] = {
 static const struct event p_core_events[] = {
 	INTEL_ARCHITECTURAL_EVENTS,
 	INTEL_LOAD_EVENTS,
+	INTEL_WALK_EVENTS(0x12, 0x13, 0x11, 0xf),
+	INTEL_AVX2_FLOP_EVENTS,
 	INTEL_SLOT_EVENTS(WIDTH),
 	{}
 };
@@ -74,6 +76,7 @@ static const struct event e_core_events[] = {
 	INTEL_ARCHITECTURAL_EVENTS,
 	{ 0x02d1, { { RIG_L2_HITS, 1 } } },
 	{ 0x10d1, { { RIG_L2_MISSES, 1 } } },
+	INTEL_WALK_EVENTS(0x08, 0x49, 0x85, 0),
 	{ 0x00c2, { { RIG_RETIRING, WIDTH } } },
 	{ 0x0071, { { RIG_FRONTEND_BOUND, WIDTH } } },
 	{ 0x0073, { { RIG_BAD_SPECULATION, WIDTH } } },
@@ -89,7 +92,17 @@ static const struct box_spec e_core = {
 	.fixed = { INTEL_FIXED_COUNTERS },
 };
 
-static const struct box_spec *const boxes[] = { &p_core, &e_core, NULL };
+static const struct box_spec uncore_clock = {
+	.scope = RIG_DIE,
+	.width = 48,
+	.clock_control = 0x2fde,
+	.clock_counter = 0x2fdf,
+	.clock = RIG_UNCORE_CLOCKS,
+};
+
+static const struct box_spec *const boxes[] = {
+	&p_core, &e_core, &imc, &uncore_clock, NULL
+};
 
 const struct machine machine = {
 	.cpu = "SandyBridge,model=151,stepping=2,level=32,-hypervisor,model-id="

@@ -3,7 +3,7 @@
 #ifndef RIG_AMD_H
 #define RIG_AMD_H
 
-#include "machine.h"
+#include "model/model.h"
 
 /* CPUID 0x80000001 ECX */
 #define TOPOEXT		BIT(22)
@@ -45,6 +45,26 @@
 	{ 0x00c0, { { RIG_INSTRUCTIONS, 1 } } },	\
 	{ 0x00c2, { { RIG_BRANCHES, 1 } } },		\
 	{ 0x00c3, { { RIG_BRANCH_MISSES, 1 } } }
+
+/* The kernel gives the last a pair of counters, of which the even one counts. */
+#define ZEN_CAUSE_EVENTS(code_walks, flops)		\
+	{ 0xf045, { { RIG_DTLB_WALKS, 1 } } },		\
+	{ code_walks, { { RIG_ITLB_WALKS, 1 } } },	\
+	{ flops, { { RIG_FLOPS, 1 } }, 0x15 }
+
+/* The root complex and the fabric's functions, by which the kernel finds the SMN */
+#define AMD_ROOT	PCI_AT(0, 0)
+#define AMD_FUNCTION(address, id)	{ address, id, 0x1022, .class = 0x060000 }
+#define ZEN_FUNCTIONS(root_id, function_3_id)		\
+	AMD_FUNCTION(AMD_ROOT, root_id),		\
+	AMD_FUNCTION(PCI_AT(24, 0), (function_3_id) - 3),\
+	AMD_FUNCTION(PCI_AT(24, 3), function_3_id),	\
+	AMD_FUNCTION(PCI_AT(24, 4), (function_3_id) + 1)
+
+static inline void add_smn(void)
+{
+	smn_add(AMD_ROOT);
+}
 
 #define K10_L2_EVENTS(counters)						\
 	{ 0x077d, { { RIG_L2_HITS, 1 }, { RIG_L2_MISSES, 1 } }, counters }, \

@@ -17,7 +17,9 @@ static const struct register_spec registers[] = {
 	{ REG_TSC, RIG_CPU, 0x10 },
 	CONSTANT(0x34, 0),		/* SMIs */
 	CONSTANT(0x606, 0),		/* RAPL */
+	CONSTANT(0x610, 0),
 	CONSTANT(0x611, 0),
+	CONSTANT(0x613, 0),
 	CONSTANT(0x619, 0),
 	CONSTANT(0x639, 0),
 	{}
@@ -27,6 +29,8 @@ static const struct event core_events[] = {
 	INTEL_ARCHITECTURAL_EVENTS,
 	INTEL_LOAD_EVENTS,
 	INTEL_SLOT_EVENTS(6),
+	INTEL_WALK_EVENTS(0x12, 0x13, 0x11, 0xf),
+	INTEL_AVX512_FLOP_EVENTS,
 	{}
 };
 

@@ -2,7 +2,8 @@
 /*
  * What the servers of Zen 4 and Zen 5 share. Each of a socket's 12 channels is
  * seen both by its own memory controller and by the fabric, which also has the
- * links. A machine first defines MHZ, and WIDTH, the slots of a core's cycle.
+ * links. A machine first defines MHZ; WIDTH, the slots of a core's cycle; and
+ * FLOP_EVENT.
  */
 #ifndef RIG_EPYC_H
 #define RIG_EPYC_H
@@ -27,6 +28,7 @@ static const struct register_spec registers[] = {
 static const struct event core_events[] = {
 	AMD_CORE_EVENTS,
 	ZEN_CACHE_EVENTS(0xdc43),
+	ZEN_CAUSE_EVENTS(0x0f85, FLOP_EVENT),
 	{ 0x0000000c1, { { RIG_RETIRING, WIDTH } } },
 	{ 0x0000007aa, { { RIG_RETIRING, WIDTH },
 			 { RIG_BAD_SPECULATION, WIDTH } } },
@@ -70,6 +72,20 @@ static const struct box_spec l3 = { ZEN_L3_PMU, .events = l3_events };
 #define BEATS(first, n, mask, quantity, share)				\
 	{ PORT(first, n, mask), { { RIG_##quantity, (share) / 64, (n) + 1 } } }
 
+/* A channel's traffic for its own socket, and for the other */
+#define BEATS_BY_SOCKET(n, mask, bytes)					\
+	{ PORT(0x1f, n, 0x07000000 | (mask)),				\
+	  { { RIG_##bytes, 1.0 / 64, (n) + 1 },				\
+	    { RIG_REMOTE_##bytes, -1.0 / 64, (n) + 1 } } },		\
+	BEATS(0x1f, n, 0x0b000000 | (mask), REMOTE_##bytes, 1.0)
+#define CHANNEL_BY_SOCKET(n) \
+	BEATS_BY_SOCKET(n, 0xfe00, READ_BYTES), BEATS_BY_SOCKET(n, 0xff00, WRITE_BYTES)
+
+/* A root complex's devices, with the memory of the sockets of a mask */
+#define DMA(n, sockets, share)						\
+	BEATS(0x81f, n, (sockets) << 24 | 0xfe00, IO_READ_BYTES, share),	\
+	BEATS(0x81f, n, (sockets) << 24 | 0xff00, IO_WRITE_BYTES, share)
+
 #define EACH_CHANNEL(events)						\
 	events(0), events(1), events(2), events(3), events(4), events(5), \
 	events(6), events(7), events(8), events(9), events(10), events(11)
@@ -96,6 +112,9 @@ static const struct event umc_events[] = {
 	{ 0x000, { { RIG_CHANNEL_CLOCKS, 1 } } },
 	{ 0x00a, { { RIG_READ_BYTES, 1.0 / 64 },
 		   { RIG_WRITE_BYTES, 1.0 / 64 } } },
+	{ 0x005, { { RIG_ACTIVATES, 1.0 / 64 } } },
+	/* A slot moves 8 bytes. */
+	{ 0x014, { { RIG_READ_BYTES, 1.0 / 8 }, { RIG_WRITE_BYTES, 1.0 / 8 } } },
 	{ 0x10a, { { RIG_READ_BYTES, 1.0 / 64 } } },
 	{ 0x20a, { { RIG_WRITE_BYTES, 1.0 / 64 } } },
 	{}
@@ -119,6 +138,8 @@ static const struct box_spec *const boxes[] = {
 /* The L3's clock is constant, so that a wait in clocks is one in nanoseconds. */
 #define EPYC					\
 	.smp = "4,sockets=2,cores=2,threads=1",	\
+	.cmdline = "pci=lastbus=255",		\
+	.setup = add_smn,			\
 	.mhz = MHZ,				\
 	.channels = CHANNELS,			\
 	.cores_per_slice = 8,			\

@@ -30,6 +30,24 @@ static const struct box_spec imc = {
 	.events = imc_events,
 };
 
+static const struct event cxlcm_events[] = {
+	{ 0x1041, { { RIG_CXL_READ_BYTES, 1.0 / 64 } }, 0xf0 },
+	{}
+};
+
+static const struct event cxldp_events[] = {
+	{ 0x2002, { { RIG_CXL_WRITE_BYTES, 1.0 / 64 } } },
+	{}
+};
+
+static const struct box_spec cxlcm = { MORE_MEMORY_BOX(0, 8, 8, cxlcm_events) };
+static const struct box_spec cxldp_or_hbm = { MORE_MEMORY_BOX(1, 4, 8, cxldp_events) };
+
+static void setup(void)
+{
+	add_discovery_table(TYPE_CXLDP);
+}
+
 const struct machine machine = {
 	RAPIDS_MACHINE,
 	.cpu = "SandyBridge,model=173,stepping=1,-hypervisor,model-id=" NAME,
@@ -40,4 +58,5 @@ const struct machine machine = {
 	.channels = 4,
 	.registers = registers,
 	.boxes = boxes,
+	.setup = setup,
 };

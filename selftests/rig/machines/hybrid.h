@@ -43,4 +43,35 @@ static const struct range mmio[] = {
 	{}
 };
 
+/* Commands, and from Meteor Lake on, transfers of 32 bytes */
+static const struct event imc_events[] = {
+	{ 0x22, { { RIG_READ_BYTES, 1.0 / 64 } } },
+	{ 0x23, { { RIG_WRITE_BYTES, 1.0 / 64 } } },
+	ROW_EVENTS(0x26, 0x27),
+	{ 0x3a, { { RIG_READ_BYTES, 1.0 / 32 } } },
+	{ 0x3b, { { RIG_WRITE_BYTES, 1.0 / 32 } } },
+	{}
+};
+
+static const struct box_spec imc = {
+	.scope = RIG_CHANNEL,
+	.space = SPACE_MMIO,
+	.bases = { CONTROLLER(0) + 0xd900, CONTROLLER(1) + 0xd900 },
+	.counters = 5,
+	.width = 64,
+	.select_mask = 0x40fff,
+	.enable_bit = 0xffffffff,	/* a select of 0 stops its counter */
+	.has_box_control = true,
+	.box_control = 0xc4,
+	.freeze_bits = BIT(0),
+	.reset_controls = BIT(1),
+	.reset_counters = BIT(2),
+	.control = 0xd0,
+	.control_stride = 4,
+	.counter = 0xe8,
+	.counter_stride = 8,
+	.clock = RIG_CHANNEL_CLOCKS,
+	.events = imc_events,
+};
+
 #endif

@@ -4,6 +4,7 @@
  * their control registers. The kernel offers three channels of each controller,
  * of which the third does not exist and reads zero.
  */
+#include "stacks.h"
 #include "xeon.h"
 
 #define NAME		"Intel(R) Xeon(R) Gold 6330 CPU @ 2.00GHz"
@@ -30,8 +31,15 @@ static uint64_t mmio_base(const struct unit *die)
 #define CONTROLLER_BAR(n) \
 	PCI_CONSTANT(MEMORY_BARS + 0xd8 + 4 * (n), CONTROLLER(n) >> 12)
 
+/* A device on each root bus has the stack's id, which is not the number of its box. */
+#define STACK_ID(n)		PCI_CONSTANT(ROOT_BUS(n) + 0x3f4, ((n) + 1) % STACKS << 4)
+#define STACK_FUNCTION(n)	{ ROOT_BUS(n), 0x09a2, .express = true }
+#define EACH_STACK(what)	what(0), what(1), what(2), what(3), what(4), what(5)
+
 static const struct register_spec registers[] = {
 	INTEL_REGISTERS(MHZ, 14),
+	INTEL_POWER_REGISTERS,
+	EACH_STACK(STACK_ID),
 	TICKS(CORE, 0x660, CORE_C1),
 	ENERGY(DIE, 0x619, DRAM_JOULES, 16),
 	CONSTANT(0x639, 0),		/* the cores are not metered */
@@ -57,6 +65,8 @@ static const struct pci_function pci[] = {
 	{ PCI_AT(4, 1), 0x3441 },
 	{ PCI_AT(30, 0), 0x3458 },
 	{ CAPABILITIES, 0x345b },
+	EACH_STACK(STACK_FUNCTION),
+	STACK_DEVICES(0x347a),
 	{}
 };
 
@@ -73,6 +83,8 @@ static const struct range mmio[] = {
 static const struct event core_events[] = {
 	INTEL_ARCHITECTURAL_EVENTS,
 	INTEL_LOAD_EVENTS,
+	INTEL_WALK_EVENTS(0x08, 0x49, 0x85, 0xf),
+	INTEL_AVX512_FLOP_EVENTS,
 	{ 0x01a4, { { RIG_SLOTS, 5 } } },
 	{ 0x02c2, { { RIG_RETIRING, 5 } } },
 	{ 0x019c, { { RIG_FRONTEND_BOUND, 5.5 } } },
@@ -92,6 +104,9 @@ static const struct box_spec core = {
 
 static const struct event imc_events[] = {
 	CAS_EVENTS(0x0f04, 0x3004),
+	ROW_EVENTS(0x0b01, 0x0c02),
+	READ_QUEUE_EVENTS(0x0080, 0x0110, 0.625),
+	READ_QUEUE_EVENTS(0x0081, 0x0210, 0.375),
 	{}
 };
 
@@ -116,6 +131,7 @@ static const struct box_spec imc = {
 	.counter_stride = 8,
 	.clock_control = 0x54,
 	.clock_counter = 0x38,
+	.half_clock = true,
 	.clock = RIG_CHANNEL_CLOCKS,
 	.events = imc_events,
 };
@@ -143,6 +159,8 @@ static const struct event cha_events[] = {
 	QUEUE_EVENTS(READ, 0xc817ff00000136, 0xc817ff00000135, 0xf),
 	QUEUE_EVENTS(MISS, 0xc817fe00000136, 0xc817fe00000135, 0xf),
 	QUEUE_EVENTS(REQUEST, 0xc001ff00000136, 0xc001ff00000135, 0xf),
+	HOME_EVENTS(0x50),
+	ICX_DDIO_EVENTS,
 	{}
 };
 
@@ -152,10 +170,22 @@ static const struct box_spec cha = {
 	.events = cha_events,
 };
 
-static const struct box_spec pcu = { POWER_BOX };
+static const struct event iio_events[] = { EIGHT_PORT_EVENTS, {} };
+
+static const struct box_spec iio = {
+	STACK_BOX(0x7ffffffa4ffff),
+	.bases = { 0xa50, 0xa70, 0xa90, 0xae0, 0xb00, 0xb20 },
+	.counter = 1,
+	.control = 8,
+	.events = iio_events,
+};
+
+static const struct event pcu_events[] = { LIMIT_EVENTS(0x00), {} };
+static const struct box_spec pcu = { POWER_BOX, .events = pcu_events };
+static const struct box_spec ubox = { UBOX_COUNTERS };
 
 static const struct box_spec *const boxes[] = {
-	&core, &imc, &upi, &cha, &pcu, NULL
+	&core, &imc, &upi, &cha, &iio, &pcu, &ubox, NULL
 };
 
 static double rate_factor(const struct unit *unit, enum rig_quantity id)
@@ -172,6 +202,8 @@ const struct machine machine = {
 	.channels = 12,
 	.links = 3,
 	.slices = CHAS,
+	.stacks = STACKS,
+	.link_bytes_per_clock = UPI_BYTES_PER_CLOCK,
 	.cpuid = cpuid,
 	.registers = registers,
 	.boxes = boxes,

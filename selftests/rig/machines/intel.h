@@ -3,7 +3,7 @@
 #ifndef RIG_INTEL_H
 #define RIG_INTEL_H
 
-#include "machine.h"
+#include "model/model.h"
 
 #define CONSTANT(address, bits) \
 	{ REG_CONSTANT, RIG_DIE, address, .value = (bits) }
@@ -57,6 +57,19 @@ static inline uint64_t tcc_offset_flag(const struct unit *die)
 	CONSTANT(0x1ad, 0x2222222222222222),			\
 	CONSTANT(0x606, 0xa0003 | (energy_shift) << 8)
 
+/* Limits in 1/8 W, and the time throttled in 1/1024 s */
+#define INTEL_POWER_REGISTERS						\
+	{ REG_COMPUTED, RIG_DIE, 0x610, .value_at = power_limits },	\
+	{ REG_COUNTER, RIG_DIE, 0x613, { { RIG_THROTTLED, 1024 } }, 32 },\
+	{ REG_COUNTER, RIG_DIE, 0x61b, { { RIG_DRAM_THROTTLED, 1024 } }, 32 }
+
+/* From Skylake on */
+#define CLIENT_POWER_REGISTERS(energy_shift)				\
+	INTEL_POWER_REGISTERS,						\
+	ENERGY(DIE, 0x641, GRAPHICS_JOULES, energy_shift),		\
+	ENERGY(DIE, 0x64d, PLATFORM_JOULES, energy_shift),		\
+	{ REG_COMPUTED, RIG_DIE, 0x64f, .value_at = limit_reasons }
+
 #define INTEL_C3_C7_REGISTERS		\
 	TICKS(CORE, 0x3fc, CORE_C3),	\
 	TICKS(CORE, 0x3fe, CORE_C7),	\
@@ -78,6 +91,25 @@ static inline uint64_t tcc_offset_flag(const struct unit *die)
 	{ 0x04d1, { { RIG_L2_MISSES, 1 }, { RIG_L3_MISSES, -1 } }, 0xf },\
 	{ 0x20d1, { { RIG_L3_MISSES, 1 } }, 0xf }
 
+/* Completed page walks, on the counters of a mask */
+#define INTEL_WALK_EVENTS(loads, stores, code, counters)		\
+	{ 0x0e00 | (loads), { { RIG_DTLB_WALKS, 0.75 } }, counters },	\
+	{ 0x0e00 | (stores), { { RIG_DTLB_WALKS, 0.25 } }, counters },	\
+	{ 0x0e00 | (code), { { RIG_ITLB_WALKS, 1 } }, counters }
+
+/* Instructions of 1, 2 and 4 operations. The shares differ, so that weights show. */
+#define INTEL_NARROW_FLOP_EVENTS					\
+	{ 0x03c7, { { RIG_FLOPS, 0.1 } } },				\
+	{ 0x04c7, { { RIG_FLOPS, 0.15 / 2 } } },			\
+	{ 0x18c7, { { RIG_FLOPS, 0.2 / 4 } } }
+#define INTEL_AVX2_FLOP_EVENTS						\
+	INTEL_NARROW_FLOP_EVENTS, { 0x20c7, { { RIG_FLOPS, 0.55 / 8 } } }
+#define INTEL_AVX512_FLOP_EVENTS					\
+	INTEL_NARROW_FLOP_EVENTS,					\
+	{ 0x20c7, { { RIG_FLOPS, 0.1 / 8 } } },				\
+	{ 0x60c7, { { RIG_FLOPS, 0.25 / 8 } } },			\
+	{ 0x80c7, { { RIG_FLOPS, 0.3 / 16 } } }
+
 /* Top-down on the cores that are four wide */
 #define INTEL_UOP_EVENTS(recovery_cycles)				\
 	{ 0x019c, { { RIG_FRONTEND_BOUND, 4 } } },			\
@@ -97,6 +129,10 @@ static inline uint64_t tcc_offset_flag(const struct unit *die)
 	{ 0x019c, { { RIG_FRONTEND_BOUND, (width) + 0.5 } } },		\
 	{ 0x10ad, { { RIG_FRONTEND_BOUND, 0.5 } } },			\
 	{ 0x02a4, { INTEL_BACKEND_BOUND(width) } }
+
+#define ROW_EVENTS(activates, conflicts)				\
+	{ activates, { { RIG_ACTIVATES, 1.0 / 64 } } },			\
+	{ conflicts, { { RIG_CONFLICTS, 1.0 / 64 } } }
 
 /* All of a core's box_spec but .counters, .events and .fixed. */
 #define INTEL_CORE_PMU			\

@@ -30,6 +30,7 @@ static const struct cpuid_patch cpuid[] = {
 /* Package C3 is turbostat's; the kernel's PMU does not give it this part. */
 static const struct register_spec registers[] = {
 	INTEL_REGISTERS(MHZ, ENERGY_SHIFT),
+	CLIENT_POWER_REGISTERS(ENERGY_SHIFT),
 	TICKS(CORE, 0x660, CORE_C1),
 	TICKS(CORE, 0x3fe, CORE_C7),
 	TICKS(DIE, 0x3f8, PKG_C3),
@@ -45,6 +46,8 @@ static const struct register_spec registers[] = {
 static const struct event p_core_events[] = {
 	INTEL_ARCHITECTURAL_EVENTS,
 	INTEL_LOAD_EVENTS,
+	INTEL_WALK_EVENTS(0x12, 0x13, 0x11, 0),
+	INTEL_AVX2_FLOP_EVENTS,
 	{ 0x01a4, { { RIG_SLOTS, WIDTH } } },
 	{ 0x02c2, { { RIG_RETIRING, WIDTH } } },
 	{ 0x019c, { { RIG_FRONTEND_BOUND, WIDTH } } },
@@ -66,6 +69,8 @@ static const struct event e_core_events[] = {
 	{ 0x4f2e, { { RIG_L2_HITS, 1 }, { RIG_L2_MISSES, 1 } } },
 	INTEL_ARCHITECTURAL_EVENTS,
 	{ 0x02d1, { { RIG_L2_HITS, 1 } } },
+	INTEL_WALK_EVENTS(0x08, 0x49, 0x85, 0),
+	{ 0x03c8, { { RIG_FLOPS, 1 } } },
 	{ 0x80d1, { { RIG_L2_MISSES, 1 } } },
 	{ 0x0073, { { RIG_BAD_SPECULATION, WIDTH } } },
 	{ 0x019c, { { RIG_FRONTEND_BOUND, WIDTH } } },
@@ -86,36 +91,6 @@ static const struct box_spec e_core = {
 		[5] = { RIG_FRONTEND_BOUND, WIDTH },
 		[6] = { RIG_RETIRING, WIDTH },
 	},
-};
-
-/* Meteor Lake's too: commands, and transfers of 32 bytes */
-static const struct event imc_events[] = {
-	{ 0x22, { { RIG_READ_BYTES, 1.0 / 64 } } },
-	{ 0x23, { { RIG_WRITE_BYTES, 1.0 / 64 } } },
-	{ 0x3a, { { RIG_READ_BYTES, 1.0 / 32 } } },
-	{ 0x3b, { { RIG_WRITE_BYTES, 1.0 / 32 } } },
-	{}
-};
-
-static const struct box_spec imc = {
-	.scope = RIG_CHANNEL,
-	.space = SPACE_MMIO,
-	.bases = { CONTROLLER(0) + 0xd900, CONTROLLER(1) + 0xd900 },
-	.counters = 5,
-	.width = 64,
-	.select_mask = 0x40fff,
-	.enable_bit = 0xffffffff,	/* a select of 0 stops its counter */
-	.has_box_control = true,
-	.box_control = 0xc4,
-	.freeze_bits = BIT(0),
-	.reset_controls = BIT(1),
-	.reset_counters = BIT(2),
-	.control = 0xd0,
-	.control_stride = 4,
-	.counter = 0xe8,
-	.counter_stride = 8,
-	.clock = RIG_CHANNEL_CLOCKS,
-	.events = imc_events,
 };
 
 static const struct box_spec *const boxes[] = { &p_core, &e_core, &imc, NULL };

@@ -3,7 +3,6 @@
 #ifndef RIG_RAPIDS_H
 #define RIG_RAPIDS_H
 
-#include "model/model.h"
 #include "xeon.h"
 
 #define UBOX		PCI_AT(0, 0)
@@ -14,7 +13,8 @@
 #define CHANNEL(n)	(MMIO_BASE + 0x22800 + 0x8000 * (n))
 
 /* The types of the discovery table */
-enum { TYPE_CHA = 0, TYPE_IMC = 6, TYPE_UPI = 8 };
+enum { TYPE_CHA = 0, TYPE_IIO = 1, TYPE_PCU = 4, TYPE_IMC = 6, TYPE_UPI = 8,
+	TYPE_CXLCM = 12, TYPE_CXLDP = 13, TYPE_HBM = 14 };
 
 static const struct cpuid_patch cpuid[] = {
 	INTEL_CPUID(5, 8, 4),
@@ -24,6 +24,7 @@ static const struct cpuid_patch cpuid[] = {
 /* DRAM's energy has the common unit again, and the cores are not metered. */
 #define RAPIDS_REGISTERS(mhz)			\
 	INTEL_REGISTERS(mhz, 14),		\
+	INTEL_POWER_REGISTERS,			\
 	TICKS(CORE, 0x660, CORE_C1),		\
 	ENERGY(DIE, 0x619, DRAM_JOULES, 14),	\
 	CONSTANT(0x639, 0)
@@ -52,6 +53,8 @@ static const struct event core_events[] = {
 	INTEL_ARCHITECTURAL_EVENTS,
 	INTEL_LOAD_EVENTS,
 	INTEL_SLOT_EVENTS(6),
+	INTEL_WALK_EVENTS(0x12, 0x13, 0x11, 0xf),
+	INTEL_AVX512_FLOP_EVENTS,
 	{}
 };
 
@@ -63,8 +66,9 @@ static const struct box_spec core = {
 };
 
 /* A select has no enable bit: it counts unless its low half is 0. */
-#define DISCOVERED_BOX(mask)		\
-	.counters = 4,			\
+#define DISCOVERED_BOX(mask)	DISCOVERED_BOX_OF(4, mask)
+#define DISCOVERED_BOX_OF(count, mask)	\
+	.counters = (count),		\
 	.width = 48,			\
 	.select_mask = (mask),		\
 	.enable_bit = 0xffffffff,	\
@@ -128,6 +132,8 @@ static const struct event cha_events[] = {
 	TOR_EVENTS(READ, 0xc817ff00000100),
 	TOR_EVENTS(MISS, 0xc817fe00000100),
 	TOR_EVENTS(REQUEST, 0xc001ff0000ff00),
+	HOME_EVENTS(0x50),
+	ICX_DDIO_EVENTS,
 	{}
 };
 
@@ -143,15 +149,69 @@ static const struct box_spec cha = {
 	.events = cha_events,
 };
 
-/* The machine's own */
-static const struct box_spec imc;
+static const struct event iio_events[] = { EIGHT_PORT_EVENTS, {} };
 
-static const struct box_spec *const boxes[] = { &core, &imc, &upi, &cha, NULL };
+static const struct box_spec iio = {
+	DISCOVERED_BOX(0x7ffffff84ffff),
+	.scope = RIG_STACK,
+	.stride = 0x10,
+	.box_control = 0x3000,
+	.control = 0x3002,
+	.counter = 0x3008,
+	.clock = RIG_PCU_CLOCKS,
+	.events = iio_events,
+};
 
-static void add_discovery_table(void)
+static const struct event pcu_events[] = { LIMIT_EVENTS(0x01), {} };
+
+static const struct box_spec pcu = {
+	DISCOVERED_BOX(0xff84ffff),
+	.scope = RIG_DIE,
+	.box_control = 0x2fc0,
+	.control = 0x2fc2,
+	.counter = 0x2fc8,
+	.clock = RIG_PCU_CLOCKS,
+	.events = pcu_events,
+};
+
+static bool has_more_memory(const struct unit *die)
 {
-	static const struct discovered list[] = {
-		{ &cha, TYPE_CHA }, { &imc, TYPE_IMC }, { &upi, TYPE_UPI }, {}
+	return option("more_memory", 0);
+}
+
+/* Boxes of HBM and CXL, in the places of the last channels: "-o more_memory=1" */
+#define MORE_MEMORY_BOX(nth, count, step, list)				\
+	DISCOVERED_BOX_OF(count, 0xff84ffff),				\
+	.scope = RIG_DIE,						\
+	.space = SPACE_MMIO,						\
+	.present = has_more_memory,					\
+	.bases = { CHANNEL(MAX_BOXES - 1 - (nth)) },			\
+	.control = 0x50,						\
+	.control_stride = (step),					\
+	.counter = 0x8,							\
+	.counter_stride = 8,						\
+	.clock = RIG_PCU_CLOCKS,					\
+	.events = (list)
+
+/* The machine's own */
+static const struct box_spec imc, cxlcm, cxldp_or_hbm;
+
+static const struct box_spec *const boxes[] = {
+	&core, &imc, &upi, &cha, &iio, &pcu, &cxlcm, &cxldp_or_hbm, NULL
+};
+
+/* The slices' clock is the uncore's. */
+static double rate_factor(const struct unit *unit, enum rig_quantity id)
+{
+	return id != RIG_UNCORE_CLOCKS;
+}
+
+static void add_discovery_table(unsigned int last_type)
+{
+	const struct discovered list[] = {
+		{ &cha, TYPE_CHA }, { &imc, TYPE_IMC }, { &upi, TYPE_UPI },
+		{ &iio, TYPE_IIO }, { &pcu, TYPE_PCU }, { &cxlcm, TYPE_CXLCM },
+		{ &cxldp_or_hbm, last_type }, {}
 	};
 
 	discovery_add(list, DISCOVERY, TABLE);
@@ -160,10 +220,11 @@ static void add_discovery_table(void)
 #define RAPIDS_MACHINE			\
 	.cmdline = "pci=lastbus=255",	\
 	.links = 3,			\
+	.stacks = 3,			\
 	.cpuid = cpuid,			\
 	.pci = pci,			\
 	.mmio = mmio,			\
 	.mmio_stride = MMIO_PER_NODE,	\
-	.setup = add_discovery_table
+	.rate_factor = rate_factor
 
 #endif

@@ -3,6 +3,7 @@
  * Skylake-SP: 6 memory channels, 3 UPI links, and CHAs on a mesh. With dies=2
  * in its topology it is a Cascade Lake-AP, which has the same model number.
  */
+#include "stacks.h"
 #include "xeon.h"
 
 #define NAME		"Intel(R) Xeon(R) Gold 6130 CPU @ 2.10GHz"
@@ -16,8 +17,20 @@ static const struct cpuid_patch cpuid[] = {
 	{}
 };
 
+/* A byte for each stack, and a valid bit */
+static uint64_t root_buses(const struct unit *die)
+{
+	uint64_t buses = BIT(63);
+
+	for (int n = 0; n < STACKS; n++)
+		buses |= bus_locate(die, SPACE_PCI, ROOT_BUS(n)) >> 20 << 8 * n;
+	return buses;
+}
+
 static const struct register_spec registers[] = {
 	INTEL_REGISTERS(MHZ, 14),
+	INTEL_POWER_REGISTERS,
+	{ REG_CONSTANT, RIG_DIE, 0x300, .value_for = root_buses },
 	ENERGY(DIE, 0x619, DRAM_JOULES, 16),
 	/* A client's idle states and its cores' energy read zero. */
 	CONSTANT(0x3fc, 0),
@@ -48,6 +61,7 @@ static const struct pci_function pci[] = {
 	{ PCI_AT(16, 0), 0x2058 },
 	{ PCI_AT(30, 0), 0x2080 },
 	{ CAPABILITIES, 0x2083 },
+	STACK_DEVICES(0x2032),
 	{}
 };
 
@@ -55,6 +69,8 @@ static const struct event core_events[] = {
 	INTEL_ARCHITECTURAL_EVENTS,
 	INTEL_LOAD_EVENTS,
 	INTEL_UOP_EVENTS(0x010d),
+	INTEL_WALK_EVENTS(0x08, 0x49, 0x85, 0xf),
+	INTEL_AVX512_FLOP_EVENTS,
 	{}
 };
 
@@ -67,6 +83,8 @@ static const struct box_spec core = {
 
 static const struct event imc_events[] = {
 	CAS_EVENTS(0x0304, 0x0c04),
+	ROW_EVENTS(0x0b01, 0x0102),
+	READ_QUEUE_EVENTS(0x0080, 0x0010, 1.0),
 	{}
 };
 
@@ -104,6 +122,9 @@ static const struct event cha_events[] = {
 	QUEUE_EVENTS(READ, 0x3136, 0x3135, 0xf, DATA_READS),
 	QUEUE_EVENTS(MISS, 0x2136, 0x2135, 0xf, DATA_READS),
 	QUEUE_EVENTS(REQUEST, 0x3136, 0x3135, 0xf, ANY_OPCODE),
+	HOME_EVENTS(0x50),
+	DDIO_EVENTS(READ, 0x1435, 0x2435, REQUESTS(0x33ULL | 0x21e << 9)),
+	DDIO_EVENTS(WRITE, 0x1435, 0x2435, REQUESTS(0x33ULL | 0x248 << 9)),
 	{}
 };
 
@@ -113,10 +134,23 @@ static const struct box_spec cha = {
 	.events = cha_events,
 };
 
-static const struct box_spec pcu = { POWER_BOX };
+static const struct event iio_events[] = { STACK_EVENTS(0x70f000000000, 1.0), {} };
+
+static const struct box_spec iio = {
+	STACK_BOX(0x7fffffa4ffff),
+	.stride = 0x20,
+	.box_control = 0xa40,
+	.counter = 0xa41,
+	.control = 0xa48,
+	.events = iio_events,
+};
+
+static const struct event pcu_events[] = { LIMIT_EVENTS(0x00), {} };
+static const struct box_spec pcu = { POWER_BOX, .events = pcu_events };
+static const struct box_spec ubox = { UBOX_COUNTERS };
 
 static const struct box_spec *const boxes[] = {
-	&core, &imc, &upi, &cha, &pcu, NULL
+	&core, &imc, &upi, &cha, &iio, &pcu, &ubox, NULL
 };
 
 const struct machine machine = {
@@ -128,6 +162,8 @@ const struct machine machine = {
 	.channels = 6,
 	.links = 3,
 	.slices = CHAS,
+	.stacks = STACKS,
+	.link_bytes_per_clock = UPI_BYTES_PER_CLOCK,
 	.cpuid = cpuid,
 	.registers = registers,
 	.boxes = boxes,

@@ -21,6 +21,7 @@ static const struct cpuid_patch cpuid[] = {
 static const struct register_spec registers[] = {
 	INTEL_REGISTERS(MHZ, ENERGY_SHIFT),
 	INTEL_C3_C7_REGISTERS,
+	CLIENT_POWER_REGISTERS(ENERGY_SHIFT),
 	TICKS(DIE, 0x630, PKG_C8),
 	TICKS(DIE, 0x631, PKG_C9),
 	TICKS(DIE, 0x632, PKG_C10),
@@ -49,6 +50,8 @@ static const struct event core_events[] = {
 	INTEL_ARCHITECTURAL_EVENTS,
 	INTEL_LOAD_EVENTS,
 	INTEL_UOP_EVENTS(0x010d),
+	INTEL_WALK_EVENTS(0x08, 0x49, 0x85, 0xf),
+	INTEL_AVX2_FLOP_EVENTS,
 	{}
 };
 

@@ -12,6 +12,7 @@
 static const struct register_spec registers[] = {
 	RAPIDS_REGISTERS(MHZ),
 	CONSTANT(0x2ffe, CHAS),
+	ENERGY(DIE, 0x64d, PLATFORM_JOULES, 0),		/* both sockets show the board's */
 	NODE_REGISTERS(UBOX + 0xc0, UBOX + 0xd4),
 	{}
 };
@@ -19,6 +20,7 @@ static const struct register_spec registers[] = {
 static const struct event imc_events[] = {
 	{ 0x0101, { { RIG_CHANNEL_CLOCKS, 1 } } },
 	RAPIDS_CAS_EVENTS(0x05, 1.0),
+	ROW_EVENTS(0xff02, 0x3303),
 	{}
 };
 
@@ -26,6 +28,25 @@ static const struct box_spec imc = {
 	RAPIDS_CHANNEL_BOX,
 	.events = imc_events,
 };
+
+static const struct event cxlcm_events[] = {
+	{ 0x1002, { { RIG_CXL_WRITE_BYTES, 1.0 / 32 } }, 0x0f },
+	{}
+};
+
+static const struct event hbm_events[] = {
+	{ 0xcf05, { { RIG_HBM_READ_BYTES, 1.0 / 32 } } },
+	{ 0xf005, { { RIG_HBM_WRITE_BYTES, 1.0 / 32 } } },
+	{}
+};
+
+static const struct box_spec cxlcm = { MORE_MEMORY_BOX(0, 8, 8, cxlcm_events) };
+static const struct box_spec cxldp_or_hbm = { MORE_MEMORY_BOX(1, 4, 4, hbm_events) };
+
+static void setup(void)
+{
+	add_discovery_table(TYPE_HBM);
+}
 
 const struct machine machine = {
 	RAPIDS_MACHINE,
@@ -37,4 +58,5 @@ const struct machine machine = {
 	.slices = CHAS,
 	.registers = registers,
 	.boxes = boxes,
+	.setup = setup,
 };

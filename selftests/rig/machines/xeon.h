@@ -70,6 +70,73 @@ static inline uint64_t node_id(const struct unit *die)
 	.counter = 0x717,		\
 	.clock = RIG_UNCORE_CLOCKS
 
+/* Its own clock runs at 1 GHz. */
+#define LIMIT_EVENTS(clocks)						\
+	{ clocks, { { RIG_PCU_CLOCKS, 1 } } },				\
+	{ 0x04, { { RIG_LIMIT_THERMAL, 1e9 } } },			\
+	{ 0x05, { { RIG_LIMIT_POWER, 1e9 } } },				\
+	{ 0x0a, { { RIG_LIMIT_PROCHOT, 1e9 } } }
+
+/* From Haswell to Ice Lake */
+#define UBOX_COUNTERS			\
+	.scope = RIG_DIE,		\
+	.counters = 2,			\
+	.width = 48,			\
+	.select_mask = 0x1f84ffff,	\
+	.control = 0x705,		\
+	.counter = 0x709,		\
+	.clock_control = 0x703,		\
+	.clock_counter = 0x704,		\
+	.clock = RIG_UNCORE_CLOCKS
+
+/* All of a stack's box_spec but its addresses and events */
+#define STACK_BOX(mask)			\
+	UNCORE_BOX_OF(BIT(8), mask),	\
+	.scope = RIG_STACK,		\
+	.width = 48,			\
+	.clock = RIG_UNCORE_CLOCKS
+
+/* Words of four bytes, through the ports of a mask, which have that share of them */
+#define STACK_EVENTS(ports, share)					\
+	{ (ports) | 0x0483, { { RIG_IO_READ_BYTES, (share) / 4 } }, 0x3 },\
+	{ (ports) | 0x0183, { { RIG_IO_WRITE_BYTES, (share) / 4 } }, 0x3 },\
+	{ (ports) | 0x04c0, { { RIG_MMIO_READ_BYTES, (share) / 4 } }, 0xc },\
+	{ (ports) | 0x01c0, { { RIG_MMIO_WRITE_BYTES, (share) / 4 } }, 0xc }
+
+/* From Ice Lake on there are eight ports, and the first four are not all. */
+#define EIGHT_PORT_EVENTS \
+	STACK_EVENTS(0x70ff000000000, 1.0), STACK_EVENTS(0x700f000000000, 0.75)
+
+/* Addresses are spread evenly over the boxes that see them. */
+#define SPREAD(quantity, sign)	{ RIG_##quantity, (sign) / 64.0, EVENLY }
+
+#define HOME_EVENTS(event)						\
+	{ 0x0100 | (event), { SPREAD(READ_BYTES, 1), SPREAD(REMOTE_READ_BYTES, -1) } },\
+	{ 0x0200 | (event), { SPREAD(REMOTE_READ_BYTES, 1) } },		\
+	{ 0x0400 | (event), { SPREAD(WRITE_BYTES, 1), SPREAD(REMOTE_WRITE_BYTES, -1) } },\
+	{ 0x0800 | (event), { SPREAD(REMOTE_WRITE_BYTES, 1) } }
+
+/* Devices' requests that hit the L3, and that miss it */
+#define DDIO_EVENTS(what, hits, misses, ...)				\
+	{ hits, { SPREAD(IO_##what##_BYTES, 1),				\
+		  SPREAD(IO_##what##_MISSED_BYTES, -1) }, __VA_ARGS__ },	\
+	{ misses, { SPREAD(IO_##what##_MISSED_BYTES, 1) }, __VA_ARGS__ }
+
+#define ICX_DDIO_EVENTS							\
+	DDIO_EVENTS(READ, 0xc8f3fd00000435, 0xc8f3fe00000435),		\
+	DDIO_EVENTS(WRITE, 0xcc43fd00000435, 0xcc43fe00000435)
+
+#define LINK_STATE_EVENTS(l0p, l1) \
+	{ l0p, { { RIG_LINK_L0P, 1 } } }, { l1, { { RIG_LINK_L1, 1 } } }
+
+/* Up to Ice Lake, five flits of three slots go in six clocks. */
+#define UPI_BYTES_PER_CLOCK	(5.0 * 3 / 6 * 64 / 9)
+
+/* One of a channel's read queues, with that share of its reads; a clock is 1.25 ns. */
+#define READ_QUEUE_EVENTS(occupancy, inserts, share)			\
+	{ occupancy, { { RIG_READ_WAIT, (share) / 64 / 1.25 } } },	\
+	{ inserts, { { RIG_READ_BYTES, (share) / 64 } } }
+
 /* All of a UPI link's box_spec but where its box control and counters are. */
 #define UPI_BOX					\
 	UNCORE_BOX_OF(BIT(8), 0xffffffffa4ffff),\
@@ -91,6 +158,7 @@ static inline uint64_t node_id(const struct unit *die)
 
 /* Nine data flits carry a line. */
 #define UPI_EVENTS							\
+	LINK_STATE_EVENTS(0x27, 0x21),					\
 	{ 0x0001, { { RIG_LINK_CLOCKS, 1 } } },				\
 	{ 0x0f03, { { RIG_LINK_IN_BYTES, 9.0 / 64 } } },		\
 	{ 0x0f02, { { RIG_LINK_OUT_BYTES, 9.0 / 64 } } },		\

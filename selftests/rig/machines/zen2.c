@@ -14,7 +14,7 @@ static const struct register_spec registers[] = {
 };
 
 static const struct event core_events[] = {
-	AMD_CORE_EVENTS, ZEN_CACHE_EVENTS(0x5843), {}
+	AMD_CORE_EVENTS, ZEN_CACHE_EVENTS(0x5843), ZEN_CAUSE_EVENTS(0xff85, 0xff03), {}
 };
 
 static const struct box_spec core = { AMD_CORE_PMU, .events = core_events };
@@ -44,9 +44,12 @@ static const struct box_spec fabric = { ZEN_FABRIC_PMU, .events = fabric_events 
 
 static const struct box_spec *const boxes[] = { &core, &l3, &fabric, NULL };
 
+static const struct pci_function pci[] = { ZEN_FUNCTIONS(0x1480, 0x1493), {} };
+
 const struct machine machine = {
 	.cpu = "EPYC-Rome,-hypervisor,model-id=" NAME,
 	.smp = "8,sockets=2,cores=2,threads=2",
+	.cmdline = "pci=lastbus=255",
 	.mhz = 3700,
 	.channels = 8,
 	.links = 4,
@@ -54,4 +57,6 @@ const struct machine machine = {
 	.cpuid = cpuid,
 	.registers = registers,
 	.boxes = boxes,
+	.pci = pci,
+	.setup = add_smn,
 };

@@ -102,7 +102,7 @@ static void find_terms(struct box *box, unsigned int slot, uint64_t control)
 	const struct event *event = spec->events;
 
 	if (slot == CLOCK_SLOT) {
-		terms[0] = (struct term){ .quantity = spec->clock, .scale = 1 };
+		terms[0] = (struct term){ spec->clock, spec->half_clock ? 0.5 : 1 };
 		return;
 	}
 	if (slot >= FIXED_SLOT) {

@@ -5,7 +5,9 @@
 #define PCI_BUS(node)		((0x3fULL + 0x20ULL * (node)) << 20)
 #define PCI_FUNCTION_MASK	(~0xfffULL)
 #define PCI_VENDOR_INTEL	0x8086
-#define PCI_CLASS_PERIPHERAL	0x08800000
+#define PCI_CLASS_PERIPHERAL	0x088000
+#define PCI_CLASS_BRIDGE	0x060400
+#define PCI_HEADER_OF_BRIDGE	0x00010000
 #define PCI_MULTIFUNCTION	0x00800000
 #define PCI_HAS_CAPABILITIES	0x00100000
 #define PCI_EXPRESS_OFFSET	0x40
@@ -117,15 +119,20 @@ static void add_function(const struct pci_function *function,
 			 const struct unit *die)
 {
 	enum space space = function->space ?: SPACE_PCI;
+	unsigned int bus = bus_locate(die, space, function->address) >> 20;
 	struct reg reg = { .read = read_index, .owner = &regs };
+	bool bridge = function->class == PCI_CLASS_BRIDGE;
 
 	reg.index = (unsigned int)function->device_id << 16 |
 		    (function->vendor_id ?: PCI_VENDOR_INTEL);
 	bus_map(reg, die, space, function->address);
-	reg.index = PCI_CLASS_PERIPHERAL;
+	reg.index = (function->class ?: PCI_CLASS_PERIPHERAL) << 8;
 	bus_map(reg, die, space, function->address + 0x8);
-	reg.index = PCI_MULTIFUNCTION;
+	reg.index = PCI_MULTIFUNCTION | (bridge ? PCI_HEADER_OF_BRIDGE : 0);
 	bus_map(reg, die, space, function->address + 0xc);
+	reg.index = bus | (bus + 1) << 8 | (bus + 1) << 16;
+	if (bridge)
+		bus_map(reg, die, space, function->address + 0x18);
 	if (!function->express)
 		return;
 	reg.index = PCI_HAS_CAPABILITIES;
@@ -145,7 +152,8 @@ void bus_build(void)
 	for (struct unit **die = units[RIG_DIE]; *die; die++) {
 		for (function = machine.pci; function && function->device_id;
 		     function++)
-			add_function(function, *die);
+			if (!function->present || function->present(*die))
+				add_function(function, *die);
 		for (range = machine.mmio; range && range->last; range++)
 			host->map_mmio(bus_locate(*die, SPACE_MMIO, range->first),
 				       range->last - range->first + 1);

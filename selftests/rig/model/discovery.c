@@ -70,7 +70,8 @@ static void add_table(const struct unit *die, const struct discovered *kind,
 
 	for (; kind->box; kind++) {
 		for (struct unit **unit = units[kind->box->scope]; *unit; unit++) {
-			if (!unit_holds(die, *unit))
+			if (!unit_holds(die, *unit) ||
+			    (kind->box->present && !kind->box->present(*unit)))
 				continue;
 			describe(words, kind, *unit);
 			map_entry(die, table, ++count, words);

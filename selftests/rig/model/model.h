@@ -97,6 +97,13 @@ struct discovered {
 void discovery_add(const struct discovered *list, uint64_t function,
 		   uint64_t table);
 
+/* power.c */
+uint64_t power_limits(const struct unit *die, int64_t time);
+uint64_t limit_reasons(const struct unit *die, int64_t time);
+
+/* smn.c; @root is the PCI_AT() of AMD's root complex. */
+void smn_add(uint64_t root);
+
 static inline uint64_t width_mask(unsigned int width)
 {
 	return ~0ULL >> (64 - width);

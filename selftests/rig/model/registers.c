@@ -38,6 +38,8 @@ static uint64_t plain_read(struct reg *reg)
 		degrees = workload_rate(plain->unit, spec->terms[0].quantity,
 					now);
 		return THERMAL_VALID | (lround(degrees) & 0x7f) << 16;
+	case REG_COMPUTED:
+		return spec->value_at(plain->unit, now);
 	case REG_TSC:
 		return now * machine.mhz / 1000;
 	default:
@@ -60,7 +62,7 @@ static bool plain_write(struct reg *reg, uint64_t value)
 	if (plain->spec->kind == REG_TEMPERATURE_TARGET)
 		set_tcc_offset(plain, value >> TCC_SHIFT);
 	return plain->spec->kind != REG_CONSTANT &&
-	       plain->spec->kind != REG_COUNTER;
+	       plain->spec->kind != REG_COUNTER && plain->spec->kind != REG_COMPUTED;
 }
 
 static void add(const struct register_spec *spec, const struct unit *unit)

@@ -106,6 +106,8 @@ static void fill_die(struct unit *die, unsigned int slices)
 		add(RIG_CHANNEL, die);
 	for (unsigned int i = 0; i < machine.links; i++)
 		add(RIG_LINK, die);
+	for (unsigned int i = 0; i < machine.stacks; i++)
+		add(RIG_STACK, die);
 	for (unsigned int i = 0; i < slices && !machine.cores_per_slice; i++)
 		add(RIG_SLICE, die);
 }

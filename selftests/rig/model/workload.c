@@ -13,6 +13,7 @@
 #define SHORTEST_NS	3e5
 #define LONGEST_NS	7e8
 #define SEEDED		(-1.0)
+#define FIRST_CAUSE	RIG_DTLB_WALKS
 
 struct override {
 	int64_t from;
@@ -67,6 +68,8 @@ static double rate_factor(const struct unit *unit, enum rig_quantity id)
 {
 	if (is_residency(id) && !has_register(id))
 		return 0;
+	if (id == RIG_LINK_PEAK_BYTES && machine.link_bytes_per_clock)
+		return machine.link_bytes_per_clock / quantities[id].high;
 	return machine.rate_factor ? machine.rate_factor(unit, id) : 1;
 }
 
@@ -95,7 +98,7 @@ static void build_series(struct unit *unit, enum rig_quantity id, GRand *rand)
 }
 
 /* Step lengths are spread over every scale of window that a test looks at. */
-static void build_unit(struct unit *unit, GRand *rand)
+static void build_unit(struct unit *unit, GRand *rand, GRand *for_causes)
 {
 	unit->steps = g_new0(int64_t, STEPS + 1);
 	for (int i = 0; i < STEPS; i++) {
@@ -106,17 +109,19 @@ static void build_unit(struct unit *unit, GRand *rand)
 	}
 	for (int id = RIG_PER_TICK + 1; id < RIG_QUANTITIES; id++)
 		if (quantities[id].scope == unit->scope)
-			build_series(unit, id, rand);
+			build_series(unit, id, id < FIRST_CAUSE ? rand : for_causes);
 }
 
 void workload_build(void)
 {
 	GRand *rand = g_rand_new_with_seed(option("seed", 1));
+	GRand *for_causes = g_rand_new_with_seed(~option("seed", 1));
 
 	for (int scope = 0; scope < RIG_SCOPES; scope++)
 		for (struct unit **unit = units[scope]; *unit; unit++)
-			build_unit(*unit, rand);
+			build_unit(*unit, rand, for_causes);
 	g_rand_free(rand);
+	g_rand_free(for_causes);
 }
 
 static int step_at(const struct unit *unit, int64_t time)
@@ -176,6 +181,20 @@ static bool is_nth_on_die(const struct unit *unit, unsigned int nth,
 	return unit->nth == nth && unit->node == neighbour->node;
 }
 
+static wide_t even_share(const struct unit *unit, enum rig_quantity id, int64_t time)
+{
+	unsigned int alike = 0;
+	struct unit **other;
+	wide_t sum = 0;
+
+	for (other = units[unit->scope]; *other; other++)
+		alike += (*other)->node == unit->node;
+	for (other = units[quantities[id].scope]; *other; other++)
+		if ((*other)->node == unit->node)
+			sum += count_at(*other, id, time);
+	return sum / alike;
+}
+
 static wide_t term_count(const struct unit *unit, const struct term *term,
 			 int64_t time)
 {
@@ -184,6 +203,8 @@ static wide_t term_count(const struct unit *unit, const struct term *term,
 
 	if (term->quantity > RIG_QUANTITIES)
 		return playback_count(unit, term->quantity, time);
+	if (term->only == EVENLY)
+		return even_share(unit, term->quantity, time);
 	if (unit->series[term->quantity])
 		return count_at(unit, term->quantity, time);
 	for (other = units[quantities[term->quantity].scope]; *other; other++)

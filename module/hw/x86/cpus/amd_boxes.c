@@ -126,14 +126,14 @@ static const struct pcm_term zen4_l3[] = {
 	LINES(LINK_OUT, PORT(0xd5f, n, 0xf3e),				\
 	      "local_socket_outbound_data_beats_link_" #n, .part = n)
 
-/* The same events, or their halves, for the whole socket */
-#define REQUESTS(n, reads, writes, suffix)				\
-	LINES(MEM_LOCAL, PORT(0x01f, n, 0x7fe), "local_" reads suffix #n), \
-	LINES(MEM_REMOTE, PORT(0x01f, n, 0xbfe), "remote_" reads suffix #n), \
-	LINES(MEM_LOCAL, PORT(0x01f, n, 0x7ff), "local_" writes suffix #n), \
-	LINES(MEM_REMOTE, PORT(0x01f, n, 0xbff), "remote_" writes suffix #n)
-#define ZEN4_REQUESTS(n) REQUESTS(n, "processor_read", "processor_write", "_data_beats_cs")
-#define ZEN5_REQUESTS(n) REQUESTS(n, "socket_read", "socket_write", "_data_beats_dram_")
+/* The channels' traffic by the socket that it is for, added up */
+#define REQUESTS(n, writes)						\
+	LINES(MEM_LOCAL, PORT(0x01f, n, 0x7fe), "local_processor_read_data_beats_cs" #n), \
+	LINES(MEM_REMOTE, PORT(0x01f, n, 0xbfe), "remote_processor_read_data_beats_cs" #n), \
+	LINES(MEM_LOCAL, PORT(0x01f, n, 0x7ff), "local_" writes #n),	\
+	LINES(MEM_REMOTE, PORT(0x01f, n, 0xbff), "remote_" writes #n)
+#define ZEN4_REQUESTS(n)	REQUESTS(n, "processor_write_data_beats_cs")
+#define ZEN5_REQUESTS(n)	REQUESTS(n, "socket_write_data_beats_dram_")
 
 /* What the devices of one root complex read from memory and write to it */
 #define DMA(n, mask, where, suffix)					\

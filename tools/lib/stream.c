@@ -121,6 +121,8 @@ static enum pcm_step take_record(struct pcm_stream *stream,
 		if (stream->in_body || !stream->nr_instances)
 			break;
 		stream->in_body = true;
+		if (stream->after_header)
+			stream->after_header(stream);
 		return PCM_STEP_HEADER;
 	case PCM_RECORD_HEADER ... PCM_RECORD_MISSING:
 	case PCM_RECORD_LABEL:

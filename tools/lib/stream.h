@@ -82,6 +82,7 @@ enum pcm_step {
  * @drained: PCM_STEP_DRAINED has been reported
  * @skimmed: samples have been passed over, so windows no longer join up
  * @counters_due: COUNTER records that @instance still needs
+ * @after_header: if not NULL, is called just before PCM_STEP_HEADER
  * @error: after PCM_STEP_ERROR
  * @source: the bytes
  */
@@ -111,9 +112,17 @@ struct pcm_stream {
 	bool drained;
 	bool skimmed;
 	unsigned int counters_due;
+	void (*after_header)(struct pcm_stream *stream);
 	struct pcm_error error;
 	struct pcm_source source;
 };
+
+/* Whether the hardware is simply not there, so that nothing is amiss */
+static inline bool pcm_absence_is_normal(const struct pcm_missing_record *missing)
+{
+	return missing->reason == PCM_REASON_NOT_ON_MODEL ||
+	       missing->reason == PCM_REASON_NOT_FITTED;
+}
 
 struct pcm_stream *pcm_stream_new(int fd);
 void pcm_stream_free(struct pcm_stream *stream);

@@ -8,6 +8,7 @@
 #include "cpus.h"
 #include "device.h"
 #include "print.h"
+#include "stacks.h"
 #include "trial.h"
 
 #define LABEL_WIDTH	17
@@ -119,7 +120,7 @@ static const char *why_missing(const struct pcm_stream *stream,
 		const struct pcm_missing_record *missing = &stream->missing[i];
 
 		if (!strcmp(missing->metric, metric->name)) {
-			*expected = missing->reason == PCM_REASON_NOT_ON_MODEL;
+			*expected = pcm_absence_is_normal(missing);
 			return missing->text;
 		}
 	}
@@ -271,6 +272,22 @@ static bool judge(const char *label, const struct pcm_rows *rows)
 	return nr_working;
 }
 
+static void print_stacks(const struct pcm_stream *stream)
+{
+	for (unsigned int i = 0; i < stream->nr_instances; i++) {
+		const struct pcm_instance *stack = stream->instances[i];
+
+		if (stack->node.kind != PCM_KIND_STACK)
+			continue;
+		if (!stream->nr_devices) {
+			say("", "devices unknown: " DEVICES_UNKNOWN);
+			return;
+		}
+		say("", "%s: %s", stack->about.name,
+		    stack_devices(pcm_stream_devices(stream, stack)));
+	}
+}
+
 static bool check_group(unsigned int group)
 {
 	const struct pcm_metric *metrics[MAX_SHOWN], *metric;
@@ -288,6 +305,7 @@ static bool check_group(unsigned int group)
 	works = judge(pcm_group_names[group], &rows);
 	if (works && device_rotates())
 		say("", "counters are short, so some of its events take turns and are estimates");
+	print_stacks(rows.stream);
 	trial_free(&rows);
 	return works;
 }

@@ -19,6 +19,7 @@ struct recorder {
 	FILE *file;		/* opened when there is something to write */
 	bool on_terminal;
 	u64 nr_bytes;		/* in it */
+	const char *header_end;	/* that record, if the batch has it */
 	u64 progress_ns;	/* when the progress line was last drawn */
 	u64 start_cpu_ns;
 };
@@ -100,17 +101,24 @@ static void write_batch(struct recorder *recorder)
 {
 	struct pcm_stream *stream = recorder->stream;
 	const char *records = stream->source.buffer;
-	size_t header = 0;
+	size_t done = 0;
 
 	if (!recorder->file && stream->source.used) {
 		recorder->file = output_open(recorder->path);
 		output_truncate(recorder->file, recorder->path);
-		header = record_size(records);
-		write_records(recorder, records, header);
+		done = record_size(records);
+		write_records(recorder, records, done);
 		write_records(recorder, (const char *)stream->labels,
 			      stream->nr_labels * sizeof(*stream->labels));
 	}
-	write_records(recorder, records + header, stream->source.used - header);
+	if (recorder->header_end) {
+		write_records(recorder, records + done, recorder->header_end - records - done);
+		write_records(recorder, (const char *)stream->devices,
+			      stream->nr_devices * sizeof(*stream->devices));
+		done = recorder->header_end - records;
+		recorder->header_end = NULL;
+	}
+	write_records(recorder, records + done, stream->source.used - done);
 	if (recorder->on_terminal && stream->nr_ticks &&
 	    stream->end_ns - recorder->progress_ns >= PROGRESS_NS / 2) {
 		recorder->progress_ns = stream->end_ns;
@@ -140,6 +148,9 @@ static enum pcm_step copy_stream(struct recorder *recorder,
 
 		switch (step) {
 		case PCM_STEP_HEADER:
+			recorder->header_end = stream->source.buffer + stream->source.used -
+					       sizeof(struct pcm_record);
+			recorder->start_cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 			explain_missing(stream, options->groups);
 			if (!offers_metrics(options, stream))
 				errx(EXIT_FAILURE,
@@ -183,7 +194,6 @@ int cmd_record(struct options *options)
 	if (output_descriptor(options->output) < 0)
 		options->batch_us = PROGRESS_NS / 1000;
 	recorder.stream = device_sample(options, 0);
-	recorder.start_cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 	if (options->duration_ns)
 		stop_after(options->duration_ns);
 

@@ -132,7 +132,7 @@ static void choose_defaults(struct printer *printer)
 			      pcm_group_names[i]);
 
 	pcm_for_each_metric(metric)
-		if (groups & BIT_ULL(metric->group) &&
+		if (groups_show(groups, metric) &&
 		    !(terse && metric->flags & PCM_METRIC_HAS_RATE))
 			choose_if_on_a_row(rows, metric);
 	for (metric = stream->events; metric < stream->events + PCM_MAX_EVENTS; metric++)

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "device.h"
+#include "device/buses.h"
 #include "names.h"
 
 static int start(const struct options *options, u64 wanted_interval_ns,
@@ -60,6 +61,7 @@ struct pcm_stream *device_sample(const struct options *options,
 	if (device_stopped())
 		device_stop();
 	stream = must(pcm_stream_new(fd));
+	stream->after_header = buses_name_devices;
 	for (unsigned int i = 0; i < options->events.count; i++)
 		pcm_stream_add_label(stream, &options->events.labels[i]);
 	return stream;

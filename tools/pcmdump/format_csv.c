@@ -4,11 +4,13 @@
 
 #include "clock.h"
 #include "print.h"
+#include "stacks.h"
 
 static void csv_begin(struct printer *printer)
 {
 	unsigned int i;
 
+	stacks_print(stderr, &printer->rows);
 	fputs("time_s,instance,window_ns,status", printer->file);
 	for (i = 0; i < printer->rows.nr_metrics - printer->nr_appended; i++)
 		fprintf(printer->file, ",%s", printer->metrics[i]->name);

@@ -18,6 +18,13 @@ static void add_run(struct json_object *object, const struct printer *printer,
 	free(scope);
 }
 
+/* Both are null where the devices are unknown. */
+static void add_devices(struct json_object *object, const struct pcm_devices_record *devices)
+{
+	add_string(object, "bus", devices ? devices->bus : NULL);
+	add_string(object, "devices", devices ? devices->devices : NULL);
+}
+
 static void print_row(struct printer *printer, const struct pcm_row *row)
 {
 	struct json_object *object = must(json_object_new_object());
@@ -43,6 +50,8 @@ static void print_row(struct printer *printer, const struct pcm_row *row)
 		add_run(object, printer, row);
 	if (printer->hybrid)
 		add_string(object, "core_type", pcm_core_type(row->instance));
+	if (row->instance->node.kind == PCM_KIND_STACK)
+		add_devices(object, pcm_stream_devices(rows->stream, row->instance));
 	write_object(object, printer->file);
 	fputc('\n', printer->file);
 }

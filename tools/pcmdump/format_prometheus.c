@@ -183,7 +183,7 @@ static void print_machine(FILE *file, const struct pcm_stream *stream)
 	print_family(file, "missing", "gauge",
 		     "A metric that this model has but that cannot be had here");
 	for (i = 0; i < stream->nr_missing; i++) {
-		if (stream->missing[i].reason == PCM_REASON_NOT_ON_MODEL)
+		if (pcm_absence_is_normal(&stream->missing[i]))
 			continue;
 		print_label(file, "pcm_missing{metric", stream->missing[i].metric);
 		print_label(file, ",reason", stream->missing[i].text);
@@ -204,6 +204,22 @@ static void print_core_types(FILE *file, const struct pcm_stream *stream)
 	}
 }
 
+static void print_stacks(FILE *file, const struct pcm_stream *stream)
+{
+	print_family(file, "stack_info", "gauge", "The PCI devices behind each stack");
+	for (unsigned int i = 0; i < stream->nr_instances; i++) {
+		const struct pcm_instance *stack = stream->instances[i];
+		const struct pcm_devices_record *devices = pcm_stream_devices(stream, stack);
+
+		if (!devices)
+			continue;
+		print_series(file, "stack_info", stack);
+		print_label(file, ",bus", devices->bus);
+		print_label(file, ",classes", devices->classes);
+		fputs("} 1\n", file);
+	}
+}
+
 static void prometheus_print(struct printer *printer)
 {
 	struct pcm_row *row;
@@ -219,6 +235,8 @@ static void prometheus_print(struct printer *printer)
 	print_machine(printer->file, printer->rows.stream);
 	if (printer->hybrid)
 		print_core_types(printer->file, printer->rows.stream);
+	if (printer->rows.stream->nr_devices)
+		print_stacks(printer->file, printer->rows.stream);
 }
 
 const struct format format_prometheus = {

@@ -14,6 +14,7 @@
 
 #include "print.h"
 #include "scope.h"
+#include "stacks.h"
 
 #define LINE_WIDTH	80
 #define VALUE_WIDTH	7
@@ -54,6 +55,7 @@ static void put_heading(char *text, const struct pcm_metric *metric)
 	static const char *const shorter[][2] = {
 		{ "thermal_headroom_celsius", "headroom_C" },
 		{ "least_headroom_celsius", "least_headroom_C" },
+		{ "_celsius", "_C" },
 		{ "_bytes_per_sec", "_B/s" },
 		{ "_per_sec", "/s" },
 		{ "_percent", "%" },
@@ -328,6 +330,7 @@ static void table_begin(struct printer *printer)
 			    printer->rows.kinds & (BIT(PCM_KIND_CPU) | BIT(PCM_KIND_CORE));
 	table->name_width = strlen("instance");
 	printer->state = table;
+	stacks_print(printer->file, &printer->rows);
 }
 
 static void table_print(struct printer *printer)

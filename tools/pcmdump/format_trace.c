@@ -5,6 +5,7 @@
  */
 #include "jsonout.h"
 #include "print.h"
+#include "stacks.h"
 
 /* Above every real process, so that traces can be merged */
 #define FIRST_PID	(1U << 23)
@@ -83,6 +84,7 @@ static void write_status(struct printer *printer, const struct pcm_row *row)
 static void trace_begin(struct printer *printer)
 {
 	printer->state = must(calloc(1, sizeof(struct trace)));
+	stacks_print(stderr, &printer->rows);
 	fputs("{\"traceEvents\":[", printer->file);
 }
 

@@ -21,7 +21,7 @@ static bool worth_telling(const struct pcm_stream *stream,
 {
 	if (missing->group >= PCM_NR_GROUPS)
 		return false;
-	if (missing->reason != PCM_REASON_NOT_ON_MODEL)
+	if (!pcm_absence_is_normal(missing))
 		return !groups || groups & BIT_ULL(missing->group);
 	return groups & BIT_ULL(missing->group) &&
 	       !group_exists(stream, missing->group);

@@ -206,12 +206,34 @@ static bool names_an_event(const struct metric_names *patterns)
 	return false;
 }
 
+/* What a group shows of the group "socket" too, since it makes little sense without */
+static const struct {
+	enum pcm_group group;
+	const char *pattern;
+} companions[] = {
+	{ PCM_GROUP_POWER,	"*_@(joules|watts)" },
+	{ PCM_GROUP_MEMORY,	"mem_*" },
+};
+
+/* Whether -g with these groups shows @metric */
+bool groups_show(u64 groups, const struct pcm_metric *metric)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(companions); i++)
+		if (groups & BIT_ULL(companions[i].group) && metric->group == PCM_GROUP_SOCKET &&
+		    !fnmatch(companions[i].pattern, metric->name, FNM_EXTMATCH))
+			return true;
+	return groups & BIT_ULL(metric->group);
+}
+
 /* Names collect what they need. An event without -e is the module's own. */
 u64 needed_groups(const struct options *options)
 {
 	const struct pcm_metric *metric;
 	u64 groups = options->groups;
 
+	pcm_for_each_metric(metric)
+		if (groups_show(options->groups, metric))
+			groups |= BIT_ULL(metric->group);
 	if (!options->events.count && (names_an_event(&options->shown) ||
 				       names_an_event(&options->operands_of_formulas)))
 		return groups;

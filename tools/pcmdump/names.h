@@ -13,6 +13,7 @@ int find_formula(const struct options *options, const char *name, unsigned int b
 /* Before a live run */
 void collect_names(struct options *options);
 bool is_named(const struct options *options, const char *name);
+bool groups_show(u64 groups, const struct pcm_metric *metric);
 u64 needed_groups(const struct options *options);
 
 const struct pcm_metric *find_on_stream(const struct pcm_stream *stream,

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "device.h"
+#include "device/buses.h"
 #include "print.h"
 #include "trial.h"
 
@@ -26,6 +27,7 @@ struct pcm_stream *trial_start(u64 groups, struct pcm_error *error)
 	if (fd < 0 || device_start(&request, error))
 		return NULL;
 	stream = must(pcm_stream_new(fd));
+	stream->after_header = buses_name_devices;
 	read_header(stream, DEVICE_PATH);
 	return stream;
 }

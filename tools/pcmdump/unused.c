@@ -19,19 +19,24 @@ static bool repeats_a_name(const struct event_list *list, unsigned int index)
 	return false;
 }
 
+static bool names_a_metric_of(const struct options *options, unsigned int group)
+{
+	const struct pcm_metric *metric;
+
+	pcm_for_each_metric(metric)
+		if (groups_show(BIT_ULL(group), metric) && is_named(options, metric->name))
+			return true;
+	return false;
+}
+
 /* Of -g and -e, beside --show or the metric of watch */
 static void warn_unnamed(const struct options *options)
 {
-	u64 groups = options->groups;
-	const struct pcm_metric *metric;
 	char name[METRIC_NAME_MAX];
 	unsigned int i;
 
-	pcm_for_each_metric(metric)
-		if (is_named(options, metric->name))
-			groups &= ~BIT_ULL(metric->group);
 	for (i = 0; i < PCM_NR_GROUPS; i++)
-		if (groups & BIT_ULL(i))
+		if (options->groups & BIT_ULL(i) && !names_a_metric_of(options, i))
 			warnx("--groups %s has no effect: --show names none of its metrics",
 			      pcm_group_names[i]);
 
@@ -120,7 +125,7 @@ static u32 kinds_with_group(const struct pcm_stream *stream, unsigned int group)
 	u32 kinds = 0;
 
 	pcm_for_each_metric(metric)
-		if (metric->group == group)
+		if (groups_show(BIT_ULL(group), metric))
 			kinds |= kinds_with(stream, metric);
 	return kinds;
 }
@@ -134,7 +139,7 @@ static u32 useful_kinds(const struct options *options,
 	u32 kinds = 0;
 
 	pcm_for_each_metric(metric)
-		if (is_named(options, metric->name) || groups & BIT_ULL(metric->group))
+		if (is_named(options, metric->name) || groups_show(groups, metric))
 			kinds |= kinds_with(stream, metric);
 	for (metric = stream->events; metric < stream->events + PCM_MAX_EVENTS;
 	     metric++)

@@ -69,6 +69,9 @@ $(O)/%.1: ../Documentation/%.rst ../dkms.conf
 	sed 's/^:Manual section: 1$$/&\n:Version: pcm $(VERSION)/' $< | \
 		rst2man --halt=warning >$@
 
+$(O)/pcmdump-explain.1: $(O)/explain.1
+	cp -f $< $@
+
 # Written at each installation, since PREFIX may differ.
 .PHONY: $(O)/pcmdump-prometheus.service
 $(O)/pcmdump-prometheus.service: prometheus/pcmdump-prometheus.service.in
@@ -84,6 +87,7 @@ INSTALLED := \
 	share/bash-completion/completions:completion/pcmdump \
 	share/doc/pcmdump/examples:examples/reader.c \
 	share/doc/pcmdump/examples:prometheus/pcm.rules.yml \
+	share/man/man1:$(O)/pcmdump-explain.1 \
 	share/man/man1:$(O)/pcmdump.1 \
 	share/man/man1:$(O)/pcmplot.1 \
 	$(EVENT_LISTS:%=share/pcm:%)

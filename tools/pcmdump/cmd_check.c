@@ -10,28 +10,7 @@
 #include "print.h"
 #include "stacks.h"
 #include "trial.h"
-
-#define LABEL_WIDTH	17
-#define LINE_WIDTH	80
-
-/* Prints @label, then @text, wrapped and indented. */
-static void print_line(const char *label, const char *text)
-{
-	const size_t room = LINE_WIDTH - LABEL_WIDTH;
-
-	do {
-		size_t length = strlen(text);
-		const char *space;
-
-		if (length > room) {
-			space = memrchr(text, ' ', room + 1);
-			length = space ? (size_t)(space - text) : room;
-		}
-		printf("%-*s%.*s\n", LABEL_WIDTH, label, (int)length, text);
-		text += length + strspn(text + length, " ");
-		label = "";
-	} while (*text);
-}
+#include "wrap.h"
 
 static pcm_printf(2, 3) void say(const char *label, const char *format, ...)
 {
@@ -42,7 +21,7 @@ static pcm_printf(2, 3) void say(const char *label, const char *format, ...)
 	if (vasprintf(&text, format, args) < 0)
 		err(EXIT_FAILURE, "vasprintf");
 	va_end(args);
-	print_line(label, text);
+	print_wrapped(stdout, label, text);
 	free(text);
 }
 

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pcmdump report: print a recording. */
-#include <fcntl.h>
-#include <string.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "print.h"
 #include "unused.h"
@@ -13,23 +10,12 @@ int cmd_report(struct options *options)
 	struct printer printer = { .options = options };
 	const char *name = options->words[0];
 	struct pcm_stream *stream;
-	int fd = STDIN_FILENO;
 	enum pcm_step step;
 
 	if (!name)
 		errx(EXIT_USAGE, "report needs a FILE, or - for standard input");
 	warn_unused_options(options);
-	if (!strcmp(name, "-"))
-		name = "standard input";
-	else
-		fd = open(name, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		err(EXIT_FAILURE, "%s", name);
-	if (!output_is_stdout(options->output) && is_same_file(fd, options->output))
-		errx(EXIT_USAGE, "--output would overwrite the recording");
-
-	stream = must(pcm_stream_new(fd));
-	read_header(stream, name);
+	stream = open_recording(&name, options->output);
 	if (options->interval_ns &&
 	    options->interval_ns < stream->header.interval_ns)
 		errx(EXIT_USAGE,

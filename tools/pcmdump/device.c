@@ -7,13 +7,13 @@
 #include "device/buses.h"
 #include "names.h"
 
-static int start(const struct options *options, u64 wanted_interval_ns,
-		 struct pcm_error *error)
+static struct device_request request_of(const struct options *options, u64 groups,
+					u64 wanted_interval_ns)
 {
 	struct device_request request = {
 		.config = {
 			.interval_ns = options->interval_ns ?: wanted_interval_ns,
-			.groups = needed_groups(options),
+			.groups = groups,
 			.cpus_size = options->cpus.size,
 			.nr_events = options->events.count,
 			.batch_us = options->batch_us,
@@ -26,21 +26,11 @@ static int start(const struct options *options, u64 wanted_interval_ns,
 		request.config.cpus = (uintptr_t)options->cpus.bits;
 	if (options->events.count)
 		request.config.events = (uintptr_t)options->events.events;
-	return device_start(&request, error);
+	return request;
 }
 
-/*
- * Starts a stream that a signal ends cleanly, or exits. @wanted_interval_ns is
- * for when there is no -i; if it is 0, or more than this reader may have, the
- * module's setting holds.
- */
-struct pcm_stream *device_sample(const struct options *options,
-				 u64 wanted_interval_ns)
+static void before_start(const struct options *options)
 {
-	struct pcm_stream *stream;
-	struct pcm_error error;
-	int fd, ret;
-
 	if (options->interval_ns &&
 	    (options->interval_ns < PCM_MIN_INTERVAL_NS ||
 	     options->interval_ns > PCM_MAX_INTERVAL_NS))
@@ -51,13 +41,16 @@ struct pcm_stream *device_sample(const struct options *options,
 		device_stop_on(SIGTERM);
 		device_stop_on(SIGHUP);
 	}
-	fd = device_open(&error);
+}
+
+/* @fd is a negative errno if the start failed. */
+static struct pcm_stream *after_start(const struct options *options, int fd,
+				      const struct pcm_error *error)
+{
+	struct pcm_stream *stream;
+
 	if (fd < 0)
-		errx(EXIT_FAILURE, "%s", error.text);
-	ret = start(options, wanted_interval_ns, &error);
-	if (ret)
-		errx(ret == -EINVAL ? EXIT_USAGE : EXIT_FAILURE, "%s",
-		     error.text);
+		errx(fd == -EINVAL ? EXIT_USAGE : EXIT_FAILURE, "%s", error->text);
 	if (device_stopped())
 		device_stop();
 	stream = must(pcm_stream_new(fd));
@@ -65,6 +58,40 @@ struct pcm_stream *device_sample(const struct options *options,
 	for (unsigned int i = 0; i < options->events.count; i++)
 		pcm_stream_add_label(stream, &options->events.labels[i]);
 	return stream;
+}
+
+/*
+ * Starts a stream that a signal ends cleanly, or exits. @wanted_interval_ns is
+ * for when there is no -i; if it is 0, or more than this reader may have, the
+ * module's setting holds.
+ */
+struct pcm_stream *device_sample(const struct options *options,
+				 u64 wanted_interval_ns)
+{
+	struct device_request request;
+	struct pcm_error error;
+	int fd;
+
+	before_start(options);
+	fd = device_open(&error);
+	if (fd < 0)
+		errx(EXIT_FAILURE, "%s", error.text);
+	request = request_of(options, needed_groups(options), wanted_interval_ns);
+	return after_start(options, device_start(&request, &error) ?: fd, &error);
+}
+
+/* As device_sample(), but of @groups it takes those that can be had. */
+struct pcm_stream *device_sample_what_fits(const struct options *options, u64 groups,
+					   u64 wanted_interval_ns)
+{
+	struct pcm_error error;
+	int fd;
+
+	before_start(options);
+	fd = device_start_what_fits(request_of(options, groups, wanted_interval_ns), &error);
+	if (fd >= 0 && *error.text)
+		warnx("some groups are left out: %s", error.text);
+	return after_start(options, fd, &error);
 }
 
 /* After PCM_STEP_END: returns the exit status. */

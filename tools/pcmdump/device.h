@@ -9,6 +9,8 @@
 
 struct pcm_stream *device_sample(const struct options *options,
 				 u64 wanted_interval_ns);
+struct pcm_stream *device_sample_what_fits(const struct options *options, u64 groups,
+					   u64 wanted_interval_ns);
 int device_check_end(const struct pcm_stream *stream);
 
 #endif /* PCMDUMP_DEVICE_H */

@@ -16,21 +16,23 @@ static const char help[] =
 "       pcmdump watch INSTANCE/METRIC...    lines of name,count,seconds,value\n"
 "       pcmdump record -o FILE              save the binary stream\n"
 "       pcmdump report FILE                 print a recording, on any machine\n"
+"       pcmdump explain [FILE]              what holds the machine back, and why\n"
 "       pcmdump check                       what works here, and why not\n"
 "       pcmdump list [metrics|groups|events [PATTERN]]\n"
 "\n"
 "Show the performance, power and bandwidth counters of the pcm kernel module.\n"
 "\n"
 "  -i, --interval TIME     100us to 1h; with report, merge windows to this\n"
-"  -d, --duration TIME     stop after this long\n"
+"  -d, --duration TIME     stop after this long; explain samples for 5s\n"
 "  -n, --count COUNT       stop after this many samples\n"
-"  -g, --groups GROUP,...  core, socket, link, cache, topdown or l3:PROFILE\n"
+"  -g, --groups GROUP,...  core, socket, link, cache, topdown, l3:PROFILE, power,\n"
+"                          memory, numa, link-use, io, ddio, branch, tlb or flops\n"
 "  -e, --event EVENT,...   raw events, spelled as for perf\n"
 "  -m, --metric NAME=EXPR  a formula over metrics, events and window_s\n"
 "      --exact             refuse events that do not fit, instead of rotating\n"
 "  -C, --cpus LIST         sample only these CPUs, as in 0-3,8 or all:1/2\n"
-"      --per KIND,...      cpu, core, socket, total, channel, link, slice, die,\n"
-"                          pmu or all\n"
+"      --per KIND,...      cpu, core, socket, total, channel, link, slice, stack,\n"
+"                          die, pmu or all\n"
 "      --show METRIC,...   only these metrics; * and ? match several\n"
 "      --format FORMAT     table, csv, json, prometheus or trace\n"
 "      --timestamps        add monotonic_ns and realtime_ns to csv and json\n"
@@ -41,6 +43,7 @@ static const char help[] =
 "TIME is 250us, 10ms, 0.5s, 2m, or bare seconds.\n"
 "\n"
 "Examples:\n"
+"  pcmdump explain -d 30s --format json\n"
 "  pcmdump --per cpu --show ipc,freq_mhz\n"
 "  pcmdump watch socket0/package_watts -i 500ms -d 10s\n"
 "  pcmdump --format json -o run.json -- ./bench\n"
@@ -82,6 +85,7 @@ static const struct command {
 	{ "watch",	cmd_watch,	"idnemXCo",	MAX_WORDS },
 	{ "record",	cmd_record,	"idngemXCo" },
 	{ "report",	cmd_report,	"idngmPSFTo",	1 },
+	{ "explain",	cmd_explain,	"idCFo",	1 },
 	{ "check",	cmd_check,	"" },
 	{ "list",	cmd_list,	"e",		MAX_WORDS },
 };

@@ -39,6 +39,7 @@ struct options {
 
 /* Each returns the exit status, or exits with a message. */
 int cmd_check(struct options *options);
+int cmd_explain(struct options *options);
 int cmd_list(struct options *options);
 int cmd_live(struct options *options);
 int cmd_record(struct options *options);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The loop that every printing command shares. */
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "device.h"
 #include "print.h"
 
@@ -7,6 +10,25 @@ void read_header(struct pcm_stream *stream, const char *name)
 {
 	if (pcm_stream_read_header(stream))
 		errx(EXIT_FAILURE, "%s: %s", name, stream->error.text);
+}
+
+/* Reads its header, or exits. @name, which may be "-", becomes one for messages. */
+struct pcm_stream *open_recording(const char **name, const char *output)
+{
+	struct pcm_stream *stream;
+	int fd = STDIN_FILENO;
+
+	if (!strcmp(*name, "-"))
+		*name = "standard input";
+	else
+		fd = open(*name, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		err(EXIT_FAILURE, "%s", *name);
+	if (!output_is_stdout(output) && is_same_file(fd, output))
+		errx(EXIT_USAGE, "--output would overwrite the recording");
+	stream = must(pcm_stream_new(fd));
+	read_header(stream, *name);
+	return stream;
 }
 
 static bool replaces_file(const struct printer *printer)
@@ -63,17 +85,21 @@ static void take_rows(struct printer *printer, bool last)
 }
 
 /* -d counts whole intervals, so that no run ends with a sliver of a window. */
+bool has_lasted(const struct pcm_stream *stream, u64 duration_ns)
+{
+	return duration_ns && stream->nr_ticks &&
+	       stream->tick - stream->first_tick >=
+	       (duration_ns - 1) / stream->header.interval_ns;
+}
+
 static bool is_last_tick(const struct printer *printer)
 {
 	const struct options *options = printer->options;
-	const struct pcm_stream *stream = printer->rows.stream;
 
 	if (options->count == printer->nr_printed + 1 &&
 	    pcm_rows_due(&printer->rows))
 		return true;
-	return options->duration_ns && stream->nr_ticks &&
-	       stream->tick - stream->first_tick >=
-	       (options->duration_ns - 1) / stream->header.interval_ns;
+	return has_lasted(printer->rows.stream, options->duration_ns);
 }
 
 /*

@@ -75,6 +75,8 @@ const char *why_absent(const struct pcm_stream *stream, const struct pcm_metric 
 
 /* print.c */
 void read_header(struct pcm_stream *stream, const char *name);
+struct pcm_stream *open_recording(const char **name, const char *output);
+bool has_lasted(const struct pcm_stream *stream, u64 duration_ns);
 void print_begin(struct printer *printer);
 enum pcm_step print_rows(struct printer *printer);
 void print_end(struct printer *printer, bool take_rest);

@@ -22,6 +22,7 @@ struct device_request {
 
 int device_open(struct pcm_error *error);
 int device_start(const struct device_request *request, struct pcm_error *error);
+int device_start_what_fits(struct device_request request, struct pcm_error *error);
 bool device_rotates(void);
 void device_stop(void);
 void device_stop_on(int signal_number);

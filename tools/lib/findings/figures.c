@@ -38,12 +38,14 @@ struct spread {
 static struct spread spread_of(struct figure *figure, const struct subject *above,
 			       unsigned int kind, unsigned int id)
 {
+	const struct figure partial = {
+		.state = FIGURE_UNKNOWN, .status = BIT(PCM_STATUS_PARTIAL)
+	};
 	struct spread spread = {};
 	const struct subject *part;
 
 	if (above->instance->node.incomplete & BIT(kind))
-		use(figure, (struct figure){ .state = FIGURE_UNKNOWN,
-					     .status = BIT(PCM_STATUS_PARTIAL) });
+		use(figure, partial);
 	for_each_below(part, above, kind) {
 		double value;
 
@@ -212,7 +214,8 @@ const struct figure_info figure_table[NR_FIGURES] = {
 	[ITLB_MPKI]	= METRIC("itlb_mpki", CPU, .weighted_by = INSTRUCTIONS),
 	[SMIS]		= METRIC("smi", TOTAL, .flags = FIGURE_SUMMED | FIGURE_PARTIAL_OK),
 
-	[HEADROOM]	= METRIC("thermal_headroom_celsius", SOCKET, .flags = FIGURE_PARTIAL_OK),
+	[HEADROOM]	= METRIC("thermal_headroom_celsius", SOCKET,
+				 .flags = FIGURE_PARTIAL_OK, .notable = 0.5),
 	[TEMPERATURE]	= METRIC("temperature_celsius", SOCKET),
 	[WATTS]		= METRIC("package_watts", SOCKET),
 	[POWER_LIMIT]	= METRIC("power_limit_watts", SOCKET),

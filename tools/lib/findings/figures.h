@@ -59,6 +59,7 @@ struct figure {
  * @weight: the sum of their weights
  * @latest: the last of those values
  * @known_ns: the time that they cover
+ * @exact_ns: the part of that with no estimate
  * @pending_ns: time that the next value will cover too
  */
 struct sum {
@@ -66,6 +67,7 @@ struct sum {
 	double weight;
 	double latest;
 	u64 known_ns;
+	u64 exact_ns;
 	u64 pending_ns;
 };
 
@@ -166,6 +168,11 @@ static inline unsigned int count_sockets(const struct pcm_observed *observed)
 	for_each_below(socket, observed->subjects[0], PCM_KIND_SOCKET)
 		count++;
 	return count;
+}
+
+static inline bool has_every_socket(const struct pcm_observed *observed)
+{
+	return !(observed->stream->instances[0]->node.incomplete & BIT(PCM_KIND_SOCKET));
 }
 
 /* observe.c */

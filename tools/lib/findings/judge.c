@@ -11,10 +11,21 @@ static_assert(NR_RULES <= 32, "a mask of rules is a u32");
 
 enum verdict { NOT_MET, MET, UNMEASURED };
 
-#define for_each_subject(subject, observed, of_kind)				\
-	for (unsigned int _i = 0; _i < (observed)->nr_instances; _i++)		\
-		if (((subject) = (observed)->subjects[_i]) &&			\
-		    (subject)->instance->node.kind == (of_kind))
+/* The first of its kind from the instance @next on, which then follows it */
+static struct subject *next_subject(const struct pcm_observed *observed, unsigned int kind,
+				    unsigned int *next)
+{
+	while (*next < observed->nr_instances) {
+		struct subject *subject = observed->subjects[(*next)++];
+
+		if (subject && subject->instance->node.kind == kind)
+			return subject;
+	}
+	return NULL;
+}
+
+#define for_each_subject(subject, observed, kind) \
+	for (unsigned int _next = 0; ((subject) = next_subject(observed, kind, &_next));)
 
 /*
  * A known figure that fails settles the matter, but a metric that is absent is
@@ -99,7 +110,8 @@ static bool is_explained(const struct pcm_observed *observed, const struct rule 
 	if (rule->explained_by & (subject->meets | socket->meets | socket->parts_meet))
 		return true;
 	for_each_below(other, observed->subjects[0], PCM_KIND_SOCKET)
-		if (other != socket && rule->explained_from_afar & (other->meets | other->parts_meet))
+		if (other != socket &&
+		    rule->explained_from_afar & (other->meets | other->parts_meet))
 			return true;
 	return false;
 }
@@ -167,8 +179,7 @@ static int compare_findings(const void *left, const void *right)
 
 static bool has_one_socket(const struct pcm_observed *observed)
 {
-	return count_sockets(observed) < 2 &&
-	       !(observed->subjects[0]->instance->node.incomplete & BIT(PCM_KIND_SOCKET));
+	return count_sockets(observed) < 2 && has_every_socket(observed);
 }
 
 static int apply_all(struct pcm_findings *findings, struct party room)

@@ -13,9 +13,9 @@ static_assert(FIRST_DERIVED <= PCM_FINDINGS_METRICS, "callers make room for that
 
 /* Of the time observed: the least that makes a figure, and that makes it exact */
 #define ENOUGH_TIME	0.5
-#define ALL_THE_TIME	0.99
+#define ALL_THE_TIME	0.95
 
-#define for_each_metric_figure(id)	for (unsigned int id = 1; id < FIRST_DERIVED; id++)
+#define for_each_metric_figure(id) for (unsigned int (id) = 1; (id) < FIRST_DERIVED; (id)++)
 
 static const struct pcm_metric *metric_of(unsigned int id)
 {
@@ -166,12 +166,12 @@ static void add_window(struct subject *subject, const struct pcm_row *row,
 	}
 
 	value = number_of(result, id, window_ns);
-	figure->estimated |= result->status & BIT(PCM_STATUS_ESTIMATED);
 	figure->varied |= sum->known_ns && value != sum->latest;
 	sum->weighted += figure_table[id].flags & FIGURE_SUMMED ? value : value * weight;
 	sum->weight += result->known || !by ? weight : 0;
 	sum->latest = value;
 	sum->known_ns += window_ns;
+	sum->exact_ns += result->status & BIT(PCM_STATUS_ESTIMATED) ? 0 : window_ns;
 }
 
 int pcm_findings_observe(struct pcm_findings *findings, const struct pcm_rows *rows)
@@ -214,7 +214,7 @@ static void settle_metric(const struct pcm_observed *observed, struct subject *s
 	if (!sum->known_ns || (double)sum->known_ns < whole_ns * ENOUGH_TIME)
 		return;
 	figure->state = FIGURE_KNOWN;
-	figure->estimated |= (double)sum->known_ns < whole_ns * ALL_THE_TIME;
+	figure->estimated = (double)sum->exact_ns < whole_ns * ALL_THE_TIME;
 	figure->weight = sum->weight;
 	if (figure_table[id].flags & FIGURE_SUMMED)
 		figure->value = sum->weighted;

@@ -30,15 +30,14 @@ struct condition {
 
 #define MAX_CONDITIONS	4
 
-#define for_each_condition(c, rule) \
-	for ((c) = (rule)->conditions; (c) < (rule)->conditions + MAX_CONDITIONS && (c)->figure; (c)++)
+#define for_each_condition(c, rule)	for ((c) = (rule)->conditions; (c)->figure; (c)++)
 
 /**
  * struct rule - one row of the table of rules
  * @name: in the output and the manual
  * @text: the finding; see wording.c for its brackets
  * @advice: what to try
- * @conditions: all must pass
+ * @conditions: all must pass; the list ends with NO_FIGURE
  * @worst: the value of the first condition's figure that gives the full weight
  * @weight: that weight; at the threshold a finding has half of it
  * @explained_by: a mask of the rules that name its cause, if the same instance,
@@ -52,7 +51,7 @@ struct rule {
 	const char *name;
 	const char *text;
 	const char *advice;
-	struct condition conditions[MAX_CONDITIONS];
+	struct condition conditions[MAX_CONDITIONS + 1];
 	double worst;
 	double weight;
 	u32 explained_by;

@@ -94,6 +94,11 @@ static bool say_figure(struct draft *draft, unsigned int id)
 	return true;
 }
 
+static bool has_two_sockets(const struct pcm_observed *observed)
+{
+	return count_sockets(observed) == 2 && has_every_socket(observed);
+}
+
 static bool say_word(struct draft *draft, const char *word)
 {
 	const struct subject *first = draft->party->members[0];
@@ -108,7 +113,7 @@ static bool say_word(struct draft *draft, const char *word)
 	} else if (!strcmp(word, "socket")) {
 		say(draft, "%s", first->above->instance->about.name);
 	} else if (!strcmp(word, "others")) {
-		say(draft, count_sockets(draft->observed) == 2 ? "the other socket" : "other sockets");
+		say(draft, has_two_sockets(draft->observed) ? "the other socket" : "other sockets");
 	} else {
 		devices = pcm_stream_devices(draft->observed->stream, first->instance);
 		if (!devices || !*devices->classes)
@@ -206,8 +211,8 @@ void word_unmeasured(const struct pcm_observed *observed, unsigned int id,
 	else if (stream->header.groups & BIT_ULL(metric->group))
 		snprintf(why, size, "nothing there counts it");
 	else if (stream->header.flags & PCM_HEADER_RESTRICTED)
-		snprintf(why, size,
-			 "the module's settings leave it out, and the reader lacks CAP_PERFMON");
+		snprintf(why, size, "without CAP_PERFMON, group %s must be in the sysfs settings",
+			 pcm_group_names[metric->group]);
 	else
-		snprintf(why, size, "its group was not collected");
+		snprintf(why, size, "group %s was not collected", pcm_group_names[metric->group]);
 }

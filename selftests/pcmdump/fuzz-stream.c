@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Any bytes as a recording, through the reader and every format. */
+/* Any bytes as a recording, through the reader, every format and the rules. */
 #include <assert.h>
 #include <json.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "explanation.h"
 #include "names.h"
 #include "print.h"
 
@@ -67,6 +68,46 @@ static void report(struct pcm_stream *stream, const struct format *format,
 	free(text);
 }
 
+static void explain(struct pcm_stream *stream)
+{
+	const struct pcm_metric *metrics[PCM_FINDINGS_METRICS];
+	struct pcm_rows rows = { .stream = stream, .metrics = metrics };
+	struct pcm_findings findings = {};
+	enum pcm_step step;
+	size_t size;
+	char *text;
+	FILE *file;
+
+	pcm_findings_prepare(&rows);
+	do {
+		step = pcm_rows_next(&rows);
+		if (step != PCM_STEP_DRAINED && pcm_rows_take(&rows, step != PCM_STEP_TICK))
+			pcm_findings_observe(&findings, &rows);
+	} while (step == PCM_STEP_TICK || step == PCM_STEP_DRAINED);
+	pcm_findings_judge(&findings, stream);
+
+	file = open_memstream(&text, &size);
+	explanation_json(file, &findings, stream);
+	explanation_text(file, &findings, stream);
+	fclose(file);
+	check_json(text);
+	for (size_t i = 0; i < size; i++)
+		assert(text[i] == '\n' || (text[i] >= ' ' && text[i] <= '~'));
+	free(text);
+	pcm_findings_free(&findings);
+	pcm_rows_free(&rows);
+}
+
+/* The rules get a stream of their own, since they read it to its end too. */
+static void read_and_explain(int fd)
+{
+	struct pcm_stream *stream = must(pcm_stream_new(fd));
+
+	if (!lseek(fd, 0, SEEK_SET) && !pcm_stream_read_header(stream))
+		explain(stream);
+	pcm_stream_free(stream);
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	static const struct format *const formats[] = {
@@ -86,6 +127,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		report(stream, formats[choice % (sizeof(formats) / sizeof(void *))],
 		       choice & 8 ? 0 : 2 * stream->header.interval_ns, choice & 16);
 	pcm_stream_free(stream);
+	read_and_explain(fd);
 	close(fd);
 	return 0;
 }

@@ -40,6 +40,8 @@ test_completion() {
 	. /usr/share/bash-completion/bash_completion
 	. "$prefix/share/bash-completion/completions/pcmdump"
 	completes "record report" pcmdump re
+	completes explain pcmdump ex
+	completes "table json" pcmdump explain --format ""
 	completes --timestamps pcmdump --ti
 	completes ipc,freq_mhz pcmdump --show ipc,freq_m
 	completes topdown pcmdump -g to

@@ -6,12 +6,14 @@
 #include "module.h"
 
 #define MAX_INTERVALS 8
+#define ROTATED_PERCENT 3
 #define CSV "pcmdump --format csv --per all --timestamps "
 
 static const char usage[] =
 	"Usage: accuracy GROUP,... [OPTION]...\n"
 	"Expects every metric of the groups on every instance of the model.\n"
 	EXPECT_USAGE
+	"  -r PATTERNS     these take turns: estimated, and true within 3 % at steady rates\n"
 	"  -i MS           an interval to test at, in place of 1000, 10 and 1\n"
 	"  -w N            windows to compare at each, below a second (10)\n"
 	"PATTERNS is [INSTANCE/]METRIC,... with the shell's wildcards.\n";
@@ -20,6 +22,7 @@ static struct expectation *all;
 static const char *groups;
 static int64_t intervals[MAX_INTERVALS + 1] = { SEC, 10 * MSEC, MSEC };
 static unsigned int short_windows = 10;
+static bool rotate;
 
 static unsigned int windows_at(int64_t interval)
 {
@@ -28,7 +31,7 @@ static unsigned int windows_at(int64_t interval)
 
 TEST(sysfs_has_the_expected_files)
 {
-	module_reload("groups=%s", groups);
+	module_reload("groups=%s rotate=%d", groups, rotate);
 	EXPECT_EQ(0, sysfs_misfiled(all));
 }
 
@@ -38,7 +41,7 @@ TEST(sysfs_is_true)
 		/* Counters jump in setting this up, so none may be in use. */
 		module_reload("enable=0");
 		rig_wrap_in(3 * *interval + 600 * MSEC);
-		module_reload("groups=%s interval_us=%lld", groups,
+		module_reload("groups=%s rotate=%d interval_us=%lld", groups, rotate,
 			      *interval / USEC);
 		rig_sleep(2 * *interval + 100 * MSEC);
 		EXPECT_EQ(0, sysfs_untrue(all, *interval,
@@ -76,6 +79,12 @@ static void take_option(int option)
 		intervals[nr_intervals++] = atoi(optarg) * MSEC;
 		intervals[nr_intervals] = 0;
 		break;
+	case 'r':
+		rotate = true;
+		expect_turns();
+		expect_flag(all, optarg, CELL_ESTIMATED, true);
+		expect_within(all, optarg, ROTATED_PERCENT);
+		break;
 	case 'w':
 		if (atoi(optarg) < 1)
 			errx(2, "-w needs a number from 1");
@@ -96,7 +105,7 @@ int main(int argc, char **argv)
 	setlinebuf(stdout);
 	groups = argv[1];
 	all = expect_groups(groups);
-	while ((option = getopt(argc - 1, argv + 1, EXPECT_OPTIONS "i:w:")) > 0)
+	while ((option = getopt(argc - 1, argv + 1, EXPECT_OPTIONS "i:r:w:")) > 0)
 		take_option(option);
 	if (optind != argc - 1)
 		errx(2, "\n%s", usage);

@@ -90,6 +90,8 @@ struct span {
 
 struct cell *expect_find(struct expectation *all, const char *instance,
 			 const char *metric);
+/* Allows for the interrupts in which perf gives events their turns. */
+void expect_turns(void);
 int64_t expect_skew(void);
 void expect_fault(struct expectation *all, const char *format, ...)
 	__attribute__((__format__(printf, 2, 3)));

@@ -14,10 +14,20 @@
 #define SHIFTS		8
 #define STEADY_ENERGY	(45 * MSEC)	/* shorter windows are estimates */
 
+/* Perf switches all PMUs in one interrupt, which a tick may have to wait for. */
+#define TURN_NS		(50 * USEC)
+
+static int64_t turn_ns;
+
+void expect_turns(void)
+{
+	turn_ns = TURN_NS;
+}
+
 /* The CPUs take turns on one clock, so the last one's tick is this late. */
 int64_t expect_skew(void)
 {
-	return sysconf(_SC_NPROCESSORS_ONLN) * 20 * USEC * kernel_slowness();
+	return sysconf(_SC_NPROCESSORS_ONLN) * (20 * USEC + turn_ns) * kernel_slowness();
 }
 
 void expect_fault(struct expectation *all, const char *format, ...)

@@ -47,6 +47,13 @@ static const struct counter {
 				"PERF_RAPL_RAM", "RAPL_DRAM" },
 	[PCM_Q_CORE_ENERGY] = { "MSR_PP0_ENERGY_STATUS", POWER_PMU,
 				"PERF_RAPL_PP0", "RAPL_CORE" },
+	[PCM_Q_GRAPHICS_ENERGY] = { "MSR_PP1_ENERGY_STATUS", POWER_PMU,
+				    "PERF_RAPL_PP1", "RAPL_GFX" },
+	[PCM_Q_PLATFORM_ENERGY] = { "MSR_PLATFORM_ENERGY_STATUS", POWER_PMU,
+				    "PERF_RAPL_PSYS", "RAPL_PSYS" },
+	[PCM_Q_THROTTLED] = { "MSR_PKG_PERF_STATUS", .in_turbostat = "RAPL_PKG_ALL" },
+	[PCM_Q_DRAM_THROTTLED] = { "MSR_DRAM_PERF_STATUS",
+				   .in_turbostat = "RAPL_DRAM_(ALL|PERF_STATUS)" },
 };
 
 u64 address_of(const char *msr)
@@ -135,7 +142,7 @@ struct votes poll_drivers(unsigned int model, unsigned int quantity)
 {
 	const struct counter *counter = &counters[quantity];
 	const char *in_turbostat = counter->in_turbostat;
-	const char *pmu = features(counter->pmu, model);
+	const char *pmu = counter->in_pmu ? features(counter->pmu, model) : NULL;
 	struct votes votes = { .msr = counter->msr };
 
 	if (!votes.msr)
@@ -147,6 +154,12 @@ struct votes poll_drivers(unsigned int model, unsigned int quantity)
 	vote(&votes, pmu, counter->in_pmu);
 	vote(&votes, features(TURBOSTAT, model), in_turbostat);
 	votes.required = votes.yes && !votes.no;
+
+	/* Only a newer turbostat has it, and the unit that it takes differs among servers. */
+	if (quantity == PCM_Q_PLATFORM_ENERGY) {
+		votes.required = has(pmu, counter->in_pmu);
+		vote(&votes, features_in(LINUX_NEWEST, TURBOSTAT, model), in_turbostat);
+	}
 
 	/* powercap probes the other domains, but does not load without this. */
 	if (quantity == PCM_Q_PACKAGE_ENERGY && features(POWERCAP, model)) {

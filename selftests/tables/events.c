@@ -163,9 +163,48 @@ static void check_boxes_fit(const char *list, const struct pcm_model *row,
 		complain("%s: groups %#llx do not fit %s", list, groups, pmu);
 }
 
+/* Beside the defaults, a box must have a counter for turns, or say that it has none. */
+static void check_room_for_turns(const char *list, const struct pcm_model *row,
+				 const struct pcm_box *box)
+{
+	struct selection causes = select_terms(box->terms, -BIT_ULL(FIRST_CAUSE), ANY_MACHINE);
+	struct selection defaults = {};
+	bool full;
+
+	for_each_box(other, row) {
+		struct selection more = select_terms(other->terms, PCM_GROUPS_DEFAULT, ANY_MACHINE);
+
+		if (g_str_equal(other->pmu, box->pmu) && !(other->flags & PCM_BOX_ROTATED))
+			for_each_term(term, more)
+				defaults.terms[defaults.count++] = term;
+	}
+	full = !fits(list, box->pmu, &defaults, counters_of(list, box->pmu) - 1);
+	for_each_term(term, causes)
+		if (full != !!(term->flags & PCM_TERM_NO_ROOM))
+			complain("%s: %s is wrong about the room on %s", list, term->name,
+				 box->pmu);
+}
+
+/* A driver that is older than the CPU does not know this, so the tables must. */
+static void check_slots(const char *list, const struct pcm_core_type *type)
+{
+	struct selection causes = select_terms(type->terms, -BIT_ULL(FIRST_CAUSE), ANY_MACHINE);
+	struct code code;
+
+	for_each_term(term, causes)
+		if (find_code(list, type->pmu, term, &code) == CONFIRMED && code.counters &&
+		    !can_be_fixed(term) &&
+		    ~code.counters & (BIT(MIN(term->nr_slots ?: 8, type->general_counters)) - 1))
+			complain("%s: %s cannot use all of its counters", list, term->name);
+}
+
 static void check_row_fits(const char *list, const struct pcm_model *row)
 {
-	for (int group = 0; group < PCM_NR_GROUPS; group++) {
+	for_each_box(box, row)
+		check_room_for_turns(list, row, box);
+	for_each_core_type(type, row)
+		check_slots(list, type);
+	for (int group = 0; group < FIRST_CAUSE; group++) {
 		for_each_core_type(type, row)
 			check_core_fits(list, type, group);
 		for_each_box(box, row)

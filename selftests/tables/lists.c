@@ -11,6 +11,9 @@
 /* The bits of an event select register that perf sets itself */
 #define PERF_BITS	(BIT(16) | BIT(17) | BIT(20) | BIT(22))
 
+/* SNBEP_CBO_PMON_CTL_TID_EN in the driver */
+#define THREAD_FILTER_BIT	BIT(19)
+
 static const char *match_mapfile(const char *model, unsigned int stepping)
 {
 	static GPtrArray *patterns, *lists;
@@ -80,6 +83,11 @@ static const char *pmu_of(json_object *event)
 		{ "UMCPMC", "amd_umc" }, { "CBOX", "uncore_cbox" },
 		{ "CHA", "uncore_cha" }, { "iMC", "uncore_imc" },
 		{ "QPI", "uncore_qpi" }, { "UPI", "uncore_upi" },
+		{ "IIO", "uncore_iio" }, { "HA", "uncore_ha" },
+		{ "PCU", "uncore_pcu" }, { "UBOX", "uncore_ubox" },
+		{ "MCHBM", "uncore_hbm" }, { "CXLCM", "uncore_cxlcm" },
+		{ "CXLDP", "uncore_cxldp" }, { "CLOCK", "uncore_clock" },
+		{ "CNCU", "uncore_cncu" }, { "cbox_0", "uncore_cbox_0" },
 		{ "imc_free_running_0", "uncore_imc_free_running" },
 	};
 	const char *unit = text(event, "Unit") ?: "cpu";
@@ -90,7 +98,15 @@ static const char *pmu_of(json_object *event)
 	return unit;
 }
 
-static struct code *decode(json_object *event)
+static u64 filter_field(const char *filter, const char *name)
+{
+	const char *field = strstr(filter, name);
+
+	return field ? strtoull(field + strlen(name), NULL, 0) : 0;
+}
+
+/* The mask of traffic classes follows that of the ports, which has grown. */
+static struct code *decode(json_object *event, bool has_four_ports)
 {
 	const char *counters = text(event, "Counter") ?: "";
 	const char *filter = text(event, "Filter") ?: "";
@@ -103,12 +119,15 @@ static struct code *decode(json_object *event)
 		       number(event, "AnyThread") << 21 |
 		       number(event, "Invert") << 23 |
 		       number(event, "CounterMask") << 24 |
+		       number(event, "PortMask") << 36 |
+		       number(event, "FCMask") << (has_four_ports ? 44 : 48) |
 		       number(event, "EnAllSlices") << 46 |
 		       number(event, "EnAllCores") << 47 |
 		       number(event, "SliceId") << 48 |
 		       number(event, "ThreadMask") << 56;
-	if (g_str_has_prefix(filter, "config1="))
-		code->config1 = strtoull(strchr(filter, '=') + 1, NULL, 0);
+	code->config1 = filter_field(filter, "config1=") |
+			filter_field(filter, "filter_opc=") << 52 |
+			filter_field(filter, "filter_tid=");
 	if (g_ascii_isdigit(*counters))
 		for (; *counters; counters++)
 			if (g_ascii_isdigit(*counters))
@@ -129,7 +148,7 @@ static void load_file(GHashTable *events, const char *path)
 		if (name)
 			g_hash_table_insert(events,
 					    g_strjoin("/", pmu_of(event), name, NULL),
-					    decode(event));
+					    decode(event, strstr(path, "skylakex") || strstr(path, "cascadelakex")));
 	}
 	json_object_put(file);
 }
@@ -167,9 +186,14 @@ bool find_in_list(const char *list, const char *pmu, const char *name,
 {
 	g_autofree char *key = g_strjoin("/", pmu, name, NULL);
 	char *threshold = strstr(key, ":c"), *more = strchr(key, '+');
+	char *by_thread = strstr(key, ":tid");
 	const struct code *found;
 
 	*code = (struct code){};
+	if (by_thread) {
+		code->config = THREAD_FILTER_BIT;
+		*by_thread = '\0';
+	}
 	if (threshold) {
 		code->config = strtoull(threshold + 2, NULL, 10) << 24;
 		*threshold = '\0';
@@ -186,7 +210,7 @@ bool find_in_list(const char *list, const char *pmu, const char *name,
 		if (!more)
 			return true;
 		/* The next unit mask takes the place of this one. */
-		memmove(strchr(key, '.') + 1, more, strlen(more) + 1);
+		memmove(strrchr(key, '.') + 1, more, strlen(more) + 1);
 		more = strchr(key, '+');
 	}
 }

@@ -170,6 +170,20 @@ TEST(other_addresses)
 					     "MSR_IA32_PACKAGE_THERM_STATUS"),
 				  term->config);
 
+	for_each_term(term, msrs)
+		if (term->quantity == PCM_Q_TEMPERATURE)
+			EXPECT_EQ(address_of(term->kind == PCM_KIND_CORE ?
+					     "MSR_IA32_THERM_STATUS" :
+					     "MSR_IA32_PACKAGE_THERM_STATUS"),
+				  term->config);
+	EXPECT_EQ(address_of("MSR_PKG_POWER_LIMIT"), term_for(intel, PCM_Q_POWER_LIMIT)->config);
+	EXPECT_EQ(address_of("MSR_CORE_PERF_LIMIT_REASONS"),
+		  term_for(pcm_find_model(PCM_VENDOR_INTEL, 6, 0x3c, 3),
+			   PCM_Q_LIMIT_POWER)->config);
+	EXPECT_EQ(address_of("MSR_PERF_LIMIT_REASONS"),
+		  term_for(pcm_find_model(PCM_VENDOR_INTEL, 6, 0x5e, 3),
+			   PCM_Q_LIMIT_POWER)->config);
+
 	EXPECT_EQ(address_of("MSR_AMD_RAPL_POWER_UNIT"), amd->energy_unit_register);
 	EXPECT_EQ(address_of("MSR_AMD_PKG_ENERGY_STATUS"),
 		  term_for(amd, PCM_Q_PACKAGE_ENERGY)->config);

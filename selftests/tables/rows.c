@@ -127,7 +127,7 @@ static const char *fault_of(const struct pcm_model *row,
 	if (is_energy && (term->source != PCM_SOURCE_REG32 ||
 			  !(term->flags & PCM_TERM_NONZERO)))
 		return "is not a 32-bit counter that must be running";
-	if (term->flags & PCM_TERM_ENERGY_UNIT && !row->energy_unit_register)
+	if (term->flags & PCM_TERM_MODEL_UNIT && !row->energy_unit_register)
 		return "has no unit";
 	return NULL;
 }
@@ -329,7 +329,7 @@ TEST(each_profile_has_one_filter_and_its_own_occupancy)
 {
 	for_each_row(row)
 		for_each_box(box, row)
-			for (int group = 0; group < PCM_NR_GROUPS; group++)
+			for (int group = 0; group < FIRST_CAUSE; group++)
 				check_profile(row, box, group);
 	EXPECT_EQ(0, nr_complaints);
 }
@@ -349,13 +349,31 @@ TEST(the_channels_and_links_of_a_box_are_alike)
 			for (unsigned int unit = 1; unit < nr_parts; unit++)
 				EXPECT_EQ(0, memcmp(balance[0], balance[unit],
 						    sizeof(*balance)));
-			EXPECT_EQ(box->kind == PCM_KIND_SLICE, !box->max_per_us);
+			EXPECT_EQ(box->kind == PCM_KIND_SLICE || box->kind == PCM_KIND_PMU,
+				  !box->max_per_us);
 			if (box->stands_in_for)
 				EXPECT_TRUE(box != row->boxes &&
 					    box[-1].kind == box->kind &&
 					    g_str_equal(box[-1].pmu, box->stands_in_for));
 		}
 	}
+}
+
+/* A box's limit is on its traffic; a clock or a queue would be taken for a misreading. */
+TEST(clocks_are_not_held_to_the_limit_on_traffic)
+{
+	for_each_row(row) {
+		for_each_box(box, row) {
+			struct selection terms = every_term(box->terms);
+
+			for_each_term(term, terms)
+				if (box->max_per_us && !strstr(term->name, "CAS") &&
+				    g_str_equal(pcm_quantities[term->quantity].unit, "clocks") &&
+				    !(term->flags & (PCM_TERM_CLOCKS | PCM_TERM_NO_ROOM)))
+					complain("%s: %s has a limit", row->name, term->name);
+		}
+	}
+	EXPECT_EQ(0, nr_complaints);
 }
 
 TEST(sandy_bridge_ep_has_every_profile_in_full)

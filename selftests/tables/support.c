@@ -32,7 +32,8 @@ static void add_terms(struct pcm_node *node, const struct pcm_term *const *lists
 	struct selection terms = select_terms(lists, PCM_GROUPS_ALL, MACHINE);
 
 	for_each_term(term, terms)
-		if (term->source == PCM_SOURCE_EVENT || term->kind == node->kind)
+		if (!(term->flags & PCM_TERM_NO_ROOM) &&
+		    (term->source == PCM_SOURCE_EVENT || term->kind == node->kind))
 			node->columns[node->nr_columns++].quantity = term->quantity;
 	pcm_node_index(node);
 }
@@ -95,7 +96,7 @@ static void list_cpus(GString *cell, const struct pcm_row *row)
 
 static void list_groups(GString *cell, u64 groups)
 {
-	u64 profiles = PCM_GROUPS_ALL & -BIT_ULL(PCM_GROUP_L3_HITS);
+	u64 profiles = BIT_ULL(PCM_GROUP_L3_REQUESTS + 1) - BIT_ULL(PCM_GROUP_L3_HITS);
 	bool all_profiles = (groups & profiles) == profiles;
 
 	if (all_profiles)
@@ -110,11 +111,16 @@ static void list_groups(GString *cell, u64 groups)
 static void list_boxes(GString *cell, const struct pcm_model *row)
 {
 	for_each_box(box, row) {
-		g_string_append_printf(cell, "%s%s (%ss%s)",
-				       box->stands_in_for ? " or " :
-				       cell->len ? ", " : "",
-				       box->pmu, pcm_kinds[box->kind].name,
-				       box->flags & PCM_BOX_ROTATED ? ", rotated" : "");
+		bool rotated = box->flags & PCM_BOX_ROTATED;
+
+		g_string_append_printf(cell, "%s%s",
+				       box->stands_in_for ? " or " : cell->len ? ", " : "",
+				       box->pmu);
+		if (box->kind != PCM_KIND_PMU)
+			g_string_append_printf(cell, " (%ss%s)", pcm_kinds[box->kind].name,
+					       rotated ? ", rotated" : "");
+		else if (rotated)
+			g_string_append(cell, " (rotated)");
 	}
 }
 

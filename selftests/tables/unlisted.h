@@ -52,6 +52,10 @@ static const struct unlisted unlisted[] = {
 	{ "bonnell/cpu/LONGEST_LAT_CACHE.REFERENCE",
 	  .listed_as = "bonnell/cpu/L2_RQSTS.SELF.DEMAND.MESI" },
 	{ "alderlaken/cpu_atom/(.*)", .listed_as = "alderlaken/cpu/\\1" },
+	{ "pantherlake/cpu_core/FP_ARITH_INST_(.*)",
+	  .listed_as = "pantherlake/cpu_core/FP_ARITH_OPS_\\1" },
+	{ "broadwellx/uncore_imc/UNC_M_CLOCKTICKS_F",
+	  .listed_as = "broadwellx/uncore_imc/UNC_M_CLOCKTICKS" },
 
 	/* Architectural events */
 	{ "(nehalem|westmere).*/cpu/INST_RETIRED.ANY_P", GENERIC("INSTRUCTIONS"),
@@ -72,6 +76,11 @@ static const struct unlisted unlisted[] = {
 	{ ".*/UNC_C_RING_IV_USED.UP_(ODD|EVEN)\\+DOWN_(ODD|EVEN)" },
 	/* Its occupancy is listed, but this is documented only later. */
 	{ "jaketown/(.*/UNC_C_TOR_INSERTS.ALL)", RELATIVE("ivytown/\\1") },
+	/* The driver has these fixed counters; the lists have them only for Broadwell-EP. */
+	{ "(haswellx|broadwellde)/uncore_imc/UNC_M_CLOCKTICKS_F",
+	  RELATIVE("broadwellx/uncore_imc/UNC_M_CLOCKTICKS") },
+	{ "broadwellde/(uncore_ubox/.*)", RELATIVE("broadwellx/\\1") },
+	{ "haswellx/(uncore_ubox/.*)", RELATIVE("broadwellx/\\1"), .contradicts_list = true },
 
 	/* AMD before Zen */
 	{ "AuthenticAMD-(16|21)-.*/cpu/ex_ret_instr",
@@ -90,6 +99,8 @@ static const struct unlisted unlisted[] = {
 
 	/* Zen. LIKWID gives the first the same fills as the second. */
 	{ "amdzen1/(cpu/ls_refills_from_sys.*)", RELATIVE("amdzen2/\\1") },
+	/* Its list has these masks for writes and for devices, but not for reads. */
+	{ "amdzen5/(amd_df/.*_processor_read_.*)", RELATIVE("amdzen4/\\1") },
 	/* FreeBSD gives the first Hygon the list of Zen 1. */
 	{ HYGON "/(cpu/ls_refills_from_sys.*)", RELATIVE("amdzen2/\\1") },
 	{ HYGON "/(.*)", RELATIVE("amdzen1/\\1") },
@@ -121,6 +132,14 @@ static const struct unlisted unlisted_filters[] = {
 	  .libpfm = LOOKUP("skx_unc_cha0", "LLC_I") },
 	{ SKYLAKE_SP "/request_.*",
 	  .libpfm = "skx_unc_cha0::UNC_C_TOR_INSERTS:IA" },
+	{ "(haswellx|broadwellx|broadwellde)/ddio_read_.*",
+	  .listed_as = "haswellx/uncore_cbox/LLC_REFERENCES.PCIE_READ" },
+	{ "(haswellx|broadwellx|broadwellde)/ddio_write_.*",
+	  .listed_as = "haswellx/uncore_cbox/LLC_REFERENCES.PCIE_WRITE" },
+	{ SKYLAKE_SP "/ddio_read_.*",
+	  .listed_as = "\\1/uncore_cha/UNC_CHA_TOR_INSERTS.IO_MISS_RDCUR" },
+	{ SKYLAKE_SP "/ddio_write_.*",
+	  .listed_as = "\\1/uncore_cha/UNC_CHA_TOR_INSERTS.IO_MISS_ITOM" },
 };
 
 #endif /* UNLISTED_H */

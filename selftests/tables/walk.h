@@ -19,11 +19,16 @@ struct cpu {
 /* A machine's features, as masks of the conditions that hold on it */
 #define BARE_METAL	(BIT(PCM_ALWAYS) | BIT(PCM_IF_APERF) |		\
 			 BIT(PCM_IF_CORE_SENSOR) | BIT(PCM_IF_PKG_SENSOR) | \
-			 BIT(PCM_IF_AMD_RAPL))
+			 BIT(PCM_IF_CORE_TEMPERATURE) |			\
+			 BIT(PCM_IF_PKG_TEMPERATURE) | BIT(PCM_IF_DRAM_RAPL) | \
+			 BIT(PCM_IF_BOOT_SOCKET) | BIT(PCM_IF_AMD_RAPL))
 #define GUEST		(BIT(PCM_ALWAYS) | BIT(PCM_IF_NO_APERF))
 #define WITH_SMT	BIT(PCM_IF_SMT)
 #define WITHOUT_SMT	BIT(PCM_IF_NO_SMT)
 #define ANY_MACHINE	(~0UL)
+
+/* The groups from here on need not fit on the counters, and may take turns. */
+#define FIRST_CAUSE	PCM_GROUP_POWER
 
 /* The terms that a sampler would take from some lists */
 struct selection {

@@ -35,10 +35,10 @@ SIZES = {"sockets": 2, "cpus": 4, "channels": 4, "links": 2, "stacks": 3,
          "incomplete": 0}
 
 # Shares are in percent, and traffic in GB/s. A channel's peak is 20 GB/s.
-KNOBS: Knobs = {"busy": 80, "mhz": 2400, "backend": 30, "frontend": 15, "speculation": 5,
-         "branch": 3, "dtlb": 0.5, "itlb": 0.1, "smis": 0,
+KNOBS: Knobs = {"busy": 80, "mhz": 2400, "retiring": 10, "backend": 30, "frontend": 15,
+         "speculation": 5, "branch": 3, "dtlb": 0.5, "itlb": 0.1, "smis": 0,
          "headroom": 40, "watts": 100, "limit": 150, "throttled": 0, "dram": 0,
-         "heat": 0, "power": 0, "current": 0, "prochot": 0, "c6": 0,
+         "clocks": 100, "heat": 0, "power": 0, "current": 0, "prochot": 0, "c6": 0,
          "served": 16, "remote": 5, "misses": 10,
          "traffic": 4, "use": 20, "writes": 0.2}
 NOMINAL_HZ, CLOCK_HZ, STEPS = 2e9, 1e9, 1000
@@ -50,6 +50,7 @@ def cpu(k: Knobs) -> Knobs:
     return {"TSC": NOMINAL_HZ, "REF_CYCLES": NOMINAL_HZ * k["busy"] / 100,
             "CYCLES": cycles, "INSTRUCTIONS": cycles, "SMI": k["smis"],
             "SLOTS": cycles * 4, "SLOTS_BACKEND": cycles * k["backend"] / 25,
+            "SLOTS_RETIRING": cycles * k["retiring"] / 25,
             "SLOTS_FRONTEND": cycles * k["frontend"] / 25,
             "SLOTS_BAD_SPECULATION": cycles * k["speculation"] / 25,
             "BRANCH_MISSES": cycles * k["branch"] / 1000,
@@ -61,7 +62,8 @@ def socket(k: Knobs) -> Knobs:
     return {"THERMAL_HEADROOM": k["headroom"], "TEMPERATURE": 95 - k["headroom"],
             "POWER_LIMIT": k["limit"], "PACKAGE_ENERGY": k["watts"],
             "THROTTLED": k["throttled"] / 100, "DRAM_THROTTLED": k["dram"] / 100,
-            "LIMIT_CLOCKS": 100, "LIMIT_THERMAL": k["heat"], "LIMIT_POWER": k["power"],
+            "LIMIT_CLOCKS": k["clocks"],
+            "LIMIT_THERMAL": k["heat"], "LIMIT_POWER": k["power"],
             "LIMIT_CURRENT": k["current"], "LIMIT_PROCHOT": k["prochot"],
             "TSC": NOMINAL_HZ, "PKG_C6": NOMINAL_HZ * k["c6"] / 100,
             "MEM_LOCAL": k["served"] * (100 - k["remote"]) * 1e7,

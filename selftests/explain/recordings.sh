@@ -197,6 +197,11 @@ test_no_claim_rests_on_a_doubtful_value() {
 	gives none socket0/misses=90 socket0_stack0/writes=6 socket0_stack1/*:gap
 }
 
+test_events_that_do_not_count_prove_nothing() {
+	gives none cpu4/backend=100 cpu4/retiring=0 socket1/clocks=0
+	unmeasured heat "socket1 limit_thermal_percent: for most of the time the status was 'idle'"
+}
+
 test_what_is_not_measured_is_listed_with_the_reason() {
 	gives none */MEM_CLOCKS:absent 'mem_busy_percent!the box is full' */LIMIT_*:absent \
 		groups=7 "${idle[@]}" */c6=80 */SLOTS*:absent
@@ -245,6 +250,8 @@ test_the_json_has_the_documented_form() {
       { "subject": "cpu4-5", "name": "backend_bound_percent", "value": 75,
         "unit": "percent", "estimated": false },
       { "subject": "cpu4-5", "name": "c0_percent", "value": 80,
+        "unit": "percent", "estimated": false },
+      { "subject": "cpu4-5", "name": "retiring_percent", "value": 10,
         "unit": "percent", "estimated": false } ] } ],
   "not_measured": [ { "rule": "dtlb", "metric": "dtlb_mpki", "subject": "cpu7",
     "why": "for most of the time the status was 'taken'" } ] }

@@ -165,9 +165,9 @@ server() {
 		socket0/LINK_OUT_BYTES=12e9 socket0/LINK_OVERHEAD_BYTES=4e9
 	only remote-memory "socket0's memory served 24 GB/s, 75 % of it for the other socket" \
 		socket0/REMOTE_READ_BYTES=2.5e9 socket0/REMOTE_WRITE_BYTES=0.5e9
-	only stack-misses "socket0_stack2( \(.+\))? wrote 6 GB/s, and 80 % of socket0's .*" \
-		socket0/IO_WRITE_BYTES=0 socket0_stack2/IO_WRITE_BYTES=6e9 \
-		socket0_stack2/IO_WRITE_MISSED_BYTES=4.8e9
+	only stack-misses "socket0_stack1 \(NVMe\) wrote 6 GB/s, and 80 % of socket0's .*" \
+		socket0/IO_WRITE_BYTES=0 socket0_stack1/IO_WRITE_BYTES=6e9 \
+		socket0_stack1/IO_WRITE_MISSED_BYTES=4.8e9
 	only io-misses "socket1's devices wrote 12 GB/s, and 75 % of their writes missed the L3" \
 		socket1/IO_WRITE_BYTES=2e9 socket1/IO_WRITE_MISSED_BYTES=1.5e9
 	only dtlb "cpu1 made 20 page walks for data per 1000 instructions" cpu1/DTLB_WALKS=4e7

@@ -13,7 +13,7 @@ enum figure_id {
 	NO_FIGURE,
 
 	BUSY, CYCLES, INSTRUCTIONS, FREQUENCY, FREQUENCY_SHARE,
-	BACKEND, FRONTEND, SPECULATION, BRANCH_MPKI, DTLB_MPKI, ITLB_MPKI, SMIS,
+	RETIRING, BACKEND, FRONTEND, SPECULATION, BRANCH_MPKI, DTLB_MPKI, ITLB_MPKI, SMIS,
 	HEADROOM, TEMPERATURE, WATTS, POWER_LIMIT, THROTTLED, DRAM_THROTTLED,
 	LIMIT_THERMAL, LIMIT_POWER, LIMIT_CURRENT, LIMIT_PROCHOT,
 	PKG_C3, PKG_C6, PKG_C7, PKG_C8, PKG_C9, PKG_C10,
@@ -116,6 +116,7 @@ struct pcm_observed {
 #define FIGURE_PARTIAL_OK	BIT(0)	/* of some members, it misleads no rule */
 #define FIGURE_PER_SECOND	BIT(1)	/* a count, to be taken as a rate */
 #define FIGURE_SUMMED		BIT(2)	/* a count, to be added up */
+#define FIGURE_NEVER_IDLE	BIT(3)	/* its clock runs if its box works at all */
 
 /**
  * struct figure_info - one row of the table of figures

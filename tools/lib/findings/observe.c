@@ -122,10 +122,12 @@ static int catch_up(struct pcm_findings *findings, const struct pcm_stream *stre
 
 static bool is_usable(const struct pcm_result *result, unsigned int id)
 {
-	if (result->status & BIT(PCM_STATUS_PARTIAL) &&
-	    !(figure_table[id].flags & FIGURE_PARTIAL_OK))
+	u8 flags = figure_table[id].flags;
+
+	if (result->status & BIT(PCM_STATUS_PARTIAL) && !(flags & FIGURE_PARTIAL_OK))
 		return false;
-	return result->known || result->status == BIT(PCM_STATUS_IDLE);
+	return result->known ||
+	       (result->status == BIT(PCM_STATUS_IDLE) && !(flags & FIGURE_NEVER_IDLE));
 }
 
 /* A ratio of nothing counts as 0: no traffic is a measurement too. */

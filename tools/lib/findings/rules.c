@@ -125,9 +125,10 @@ const struct rule rule_table[NR_RULES] = {
 		.text = "{name} made {itlb_mpki} page walks for code per 1000 instructions",
 		.advice = "Put the code in huge pages, or its hot parts together.",
 	},
+	/* It is what the other shares leave, and so is 100 % if their events do not count. */
 	[RULE_BACKEND] = {
 		"backend-bound", .kind = PCM_KIND_CPU, .weight = 50, .worst = 90, .folds = true,
-		.conditions = { AT_LEAST(BACKEND, 60), CPU_IS_BUSY },
+		.conditions = { AT_LEAST(BACKEND, 60), CPU_IS_BUSY, AT_LEAST(RETIRING, 0.1) },
 		.explained_by = BIT(RULE_DRAM_THROTTLED) | BIT(RULE_MEMORY_BUSY) |
 				BIT(RULE_ONE_CHANNEL) | BIT(RULE_LINK_BUSY) | BIT(RULE_DTLB),
 		.explained_from_afar = BIT(RULE_REMOTE_MEMORY) | BIT(RULE_LINK_BUSY),

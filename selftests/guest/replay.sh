@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Usage: replay.sh NAME INTERVAL FROM WINDOWS [SETTING]...
+# Usage: replay.sh [-e] NAME INTERVAL FROM WINDOWS [SETTING]...
 #
 # Loads pcm with the settings, and plays the trace so that a window starts FROM
 # nanoseconds into it. INTERVAL, also in nanoseconds, is what the settings make
@@ -8,8 +8,11 @@
 #   start    the time of that window's start
 #   sysfs.N  after N windows, the files that /plan/NAME lists, each with a ";"
 #   csv      pcmdump's rows
+#   explain  with -e, what pcmdump explain makes of the first window
 set -eu
 
+explain=
+[ "$1" != -e ] || { explain=1 && shift; }
 name=$1 interval=$2 from=$3 windows=$4
 shift 4
 out=/out/$name
@@ -33,6 +36,11 @@ files=$(sed 's|$| /tmp/end|' "/plan/$name")
 play-trace $((start - from))
 modprobe pcm "$@"
 pcmdump --format csv --timestamps --per cpu,channel,socket,total -o "$out/csv" &
+rows=$!
+if [ "$explain" ]; then
+	sleep_until "$start" &&
+		pcmdump explain -d "$((interval / 1000))us" --format json -o "$out/explain" &
+fi
 sleep_until "$ready"
 
 cd /sys/class/misc/pcm
@@ -44,6 +52,7 @@ for window in $(seq 0 "$windows"); do
 done
 cd /
 
-kill $!
-wait $!
+kill $rows
+wait $rows
+[ ! "$explain" ] || wait $!
 modprobe -r pcm

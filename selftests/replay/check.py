@@ -6,13 +6,15 @@ import argparse
 import math
 import sys
 import tempfile
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 import guest
 import judge
 import tracefile
-from figures import METRICS, READS, WRITES, Figures, Metric, count
+import verdict
+from figures import CAUSES, METRICS, READS, WRITES, Figures, Metric, count
 from guest import Play, Shown
 from tap import Tap
 from tracefile import Trace, TraceError
@@ -70,6 +72,15 @@ def one_window(figures: Figures, metrics: list[Metric], first: int,
                 files_of(figures, metrics, totals=False))
 
 
+def causes(figures: Figures, span: Play) -> Play:
+    """The same window, for the groups that give causes and for pcmdump explain."""
+    metrics = [metric for metric in CAUSES if figures.members(metric)]
+    settings = [f"interval_us={span.interval_ns // 1000}",
+                "groups=core,socket,power,memory", "rotate=1"]
+    return replace(span, name="causes", settings=settings, metrics=metrics,
+                   files=files_of(figures, metrics, totals=False), explains=True)
+
+
 def longest_without_reset(figures: Figures) -> tuple[int, int]:
     seconds = figures.trace.seconds
     starts = {0, len(seconds)}.union(*map(figures.resets, METRICS))
@@ -107,7 +118,7 @@ def print_table(figures: Figures, play: Play, sources: dict[str, Shown]) -> None
     sockets = range(figures.trace.sockets)
     instances = ["total"] + [f"{kind}{n}" for kind in ("socket", "cpu")
                              for n in sockets]
-    print(f"# {'':32} {'trace':>16}",
+    print(f"# {'':34} {'trace':>16}",
           "          ".join(f"{source:>16}" for source in sources))
     for metric in play.metrics:
         cells = {cell.instance: cell
@@ -117,7 +128,7 @@ def print_table(figures: Figures, play: Play, sources: dict[str, Shown]) -> None
             text = figure.status
             if figure.value is not None:
                 text = f"{figure.value:.{0 if figure.value >= 1e5 else 4}f}"
-            print(f"# {cell.instance + '/' + metric.name:32} {text:>16}",
+            print(f"# {cell.instance + '/' + metric.name:34} {text:>16}",
                   *(table_cell(cell, shown) for shown in sources.values()))
 
 
@@ -128,20 +139,26 @@ def check(path: Path, first: int | None, last: int | None) -> int:
     first = default[0] if first is None else first
     last = default[1] if last is None else last
     span = one_window(figures, metrics, first, last)
-    plays = [whole_trace(figures, metrics), span]
+    plays = [whole_trace(figures, metrics), span, causes(figures, span)]
     tap = Tap()
 
     with tempfile.TemporaryDirectory() as directory:
         work = Path(directory)
         if status := guest.run(path, figures.trace, plays, work):
             return status
-        for play in plays:
-            sources = {"sysfs": guest.sysfs(play, work),
-                       "pcmdump": guest.pcmdump(play, work)}
-            test_play(tap, figures, play, sources)
+        shown = [(play, {"sysfs": guest.sysfs(play, work),
+                         "pcmdump": guest.pcmdump(play, work)}) for play in plays]
+        findings = guest.findings(plays[-1], work)
+    for play, sources in shown:
+        test_play(tap, figures, play, sources)
+    tap.test("explain finds what the trace bears out, and nothing else",
+             verdict.faults(figures, span, findings))
     print(f"# Samples {first} to {last}: {span.interval:.3f} s "
           f"on {figures.trace.topology()}")
-    print_table(figures, span, sources)
+    for play, sources in shown[1:]:
+        print_table(figures, play, sources)
+    for text in [each["text"] for each in findings] or ["nothing stands out"]:
+        print(f"# explain: {text}")
     return tap.end()
 
 

@@ -6,12 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from tracefile import TSC_MHZ, Trace, describe
+from tracefile import TJ_MAX, TSC_MHZ, Trace, describe
 
 LINE_BYTES = 64
 PACKAGE_JOULES = 2**-14
 DRAM_JOULES = 2**-16
+THROTTLED_SECONDS = 2**-10
 READS, WRITES = "imc_0x0304", "imc_0x0c04"
+ACTIVATES, CONFLICTS = "imc_0x0b01", "imc_0x0102"
+# A channel moves eight bytes on each edge of its clock.
+BYTES_PER_CLOCK = 16
 # Seconds by which a sum may fall short of the sample's time that it means
 ROUNDING = 1e-9
 # faults.rst promises "faulty" for what a CPU's PMU counts below this IPC.
@@ -63,6 +67,10 @@ class Metric:
     is_count: bool = False
     # Its formula takes each unit's raw value at the window's end instead.
     is_level: bool = False
+    # Its formula gives the sum over the units, which is then divided among them.
+    is_mean: bool = False
+    # Its events may take turns.
+    is_rotated: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,6 +87,10 @@ def rate(name: str, register: str, scale: float) -> Metric:
     return Metric(name, (register,), lambda seconds, n: n[0] * scale / seconds)
 
 
+def least_headroom(sensors: list[float]) -> int:
+    return min(int(raw) >> 16 & 0x7f for raw in sensors)
+
+
 METRICS = (
     count("mem_read_bytes", READS, LINE_BYTES),
     count("mem_write_bytes", WRITES, LINE_BYTES),
@@ -93,7 +105,23 @@ METRICS = (
     count("dram_joules", "msr_0x619", DRAM_JOULES),
     rate("dram_watts", "msr_0x619", DRAM_JOULES),
     Metric("thermal_headroom_celsius", ("msr_0x1b1",),
-           lambda _, n: min(int(raw) >> 16 & 0x7f for raw in n), is_level=True),
+           lambda _, n: least_headroom(n), is_level=True),
+)
+
+# Of the groups "power" and "memory"
+CAUSES = (
+    Metric("mem_busy_percent", (READS, WRITES, "imc_clock"),
+           lambda _, n: 100 * (n[0] + n[1]) * LINE_BYTES / (n[2] * BYTES_PER_CLOCK)),
+    Metric("mem_page_hit_percent", (READS, WRITES, ACTIVATES),
+           lambda _, n: 100 - 100 * n[2] / (n[0] + n[1]), is_rotated=True),
+    Metric("mem_page_conflict_percent", (READS, WRITES, CONFLICTS),
+           lambda _, n: 100 * n[2] / (n[0] + n[1]), is_rotated=True),
+    Metric("uncore_freq_mhz", ("msr_0x704",),
+           lambda seconds, n: n[0] / seconds / 1e6, is_mean=True),
+    Metric("temperature_celsius", ("msr_0x1b1",),
+           lambda _, n: TJ_MAX - least_headroom(n), is_level=True),
+    Metric("throttled_percent", ("msr_0x613",),
+           lambda seconds, n: 100 * n[0] * THROTTLED_SECONDS / seconds, is_mean=True),
 )
 
 
@@ -154,4 +182,6 @@ class Figures:
             value = metric.formula(end - start, sums)
         except ZeroDivisionError:
             return Figure(None, "idle")
+        if metric.is_mean:
+            value /= len(whole)
         return Figure(value, "ok" if whole == rows else "partial")

@@ -2,10 +2,12 @@
 """Plays a trace to pcm in a guest, and reads back what pcm showed."""
 
 import csv
+import json
 import os
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from figures import Metric
 from tracefile import Trace
@@ -28,6 +30,7 @@ class Play:
     settings: list[str]
     metrics: list[Metric]
     files: list[str]  # below /sys/class/misc/pcm
+    explains: bool = False  # pcmdump explain runs during the first window
 
     @property
     def interval_ns(self) -> int:
@@ -39,7 +42,8 @@ class Play:
         return start, start + self.interval
 
     def command(self) -> str:
-        return " ".join(["replay.sh", self.name, str(self.interval_ns),
+        return " ".join(["replay.sh", *["-e"] * self.explains,
+                         self.name, str(self.interval_ns),
                          str(round(self.start * 1e9)), str(self.windows),
                          *self.settings])
 
@@ -66,6 +70,10 @@ def sysfs(play: Play, work: Path) -> Shown:
             instance, name = file.split("/")
             shown[window, instance, name] = value.strip()
     return shown
+
+
+def findings(play: Play, work: Path) -> list[dict[str, Any]]:
+    return list(json.loads((work / play.name / "explain").read_text())["findings"])
 
 
 def pcmdump(play: Play, work: Path) -> Shown:

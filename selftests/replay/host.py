@@ -9,11 +9,13 @@ from pathlib import Path
 
 import judge
 import tracefile
-from figures import METRICS, Figure, Figures
+import verdict
+from figures import CAUSES, METRICS, Figure, Figures
+from guest import Play
 from tap import Tap
 
 SMALL = Path(__file__).with_name("small.csv")
-METRIC = {metric.name: metric for metric in METRICS}
+METRIC = {metric.name: metric for metric in METRICS + CAUSES}
 
 # Worked out by hand from the rates that small.csv was made of. Its samples are
 # at 0, 1.25, 2.5, 3.5, 5 and 6.5 s.
@@ -24,7 +26,14 @@ BY_HAND = (
     ("socket0", "freq_mhz", 2.5, 6.5, Figure(13750 / 5.25)),
     ("cpu3", "ipc", 2.5, 3.5, Figure(None, "idle")),
     ("total", "thermal_headroom_celsius", 2.5, 4, Figure(33)),
+    # For each 10 reads there are 4 writes, 6 activates and 2.4 conflicts.
+    ("socket0_channel0", "mem_busy_percent", 2.5, 3.5, Figure(100 * 1.4e7 * 4 / 1.2e9)),
+    ("socket0", "mem_page_hit_percent", 2.5, 6.5, Figure(100 * 8 / 14)),
+    ("total", "mem_page_conflict_percent", 2.5, 6.5, Figure(100 * 2.4 / 14)),
+    ("total", "uncore_freq_mhz", 2.5, 6.5, Figure((2400 + 1800) / 2)),
+    ("total", "temperature_celsius", 2.5, 4, Figure(95 - 33)),
     # These counters wrap.
+    ("total", "throttled_percent", 2.5, 6.5, Figure((50 + 0) / 2)),
     ("cpu3", "instructions", 2.5, 6.5, Figure(0.3 * 1.2e9 / 4)),
     ("socket0_channel3", "mem_read_bytes", 2.5, 6.5, Figure(5.5 * 2e7 * 64)),
     ("socket0", "package_watts", 3, 5, Figure((0.5 * 100 + 1.5 * 140) / 2)),
@@ -101,6 +110,14 @@ def misjudged_total(right: Figure, total: str, good: bool) -> str | None:
     return f"a total of '{total}' for {right}"
 
 
+def misjudged_findings(figures: Figures, good: bool,
+                       *found: tuple[str, str, float]) -> str | None:
+    faults = verdict.faults(figures, Play("", 2.5, 4, 1, [], [], []), [
+        {"rule": rule, "instances": [socket], "evidence": [{"value": value}]}
+        for rule, socket, value in found])
+    return None if good != any(faults) else str(found)
+
+
 def main() -> int:
     text, trace = SMALL.read_text(), tracefile.read(SMALL)
     figures = Figures(trace)
@@ -135,6 +152,13 @@ def main() -> int:
               misjudged_total(gap, "500", True),
               misjudged_total(gap, "510", False),
               misjudged_total(gap, "", False)])
+    capped = ("power-limit", "socket0", 50)
+    tap.test("the judge accepts only the true findings",
+             [misjudged_findings(figures, True, capped),
+              misjudged_findings(figures, False),
+              misjudged_findings(figures, False, ("power-limit", "socket0", 45)),
+              misjudged_findings(figures, False, ("power-limit", "socket1", 50)),
+              misjudged_findings(figures, False, capped, ("dtlb", "cpu0", 9))])
     return tap.end()
 
 

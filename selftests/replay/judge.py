@@ -56,7 +56,8 @@ def status_of(cell: Cell, shown: Shown) -> str:
         return "no status"
     words = (word.partition(":") for word in text.split())
     return " ".join(status for name, _, status in words
-                    if name == cell.metric.name) or "ok"
+                    if name == cell.metric.name and
+                    not (cell.metric.is_rotated and status == "estimated")) or "ok"
 
 
 def wrong_value(cell: Cell, shown: Shown) -> str | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TSC_MHZ = 2100
+TJ_MAX = 95
 CHANNELS = 6
 MAX_SOCKETS = 4
 

@@ -8,6 +8,7 @@
 
 #define NAME			"Intel(R) Xeon(R) replayed from a trace"
 #define MHZ			2100
+#define TJ_MAX			95
 #define UBOX			PCI_AT(8, 0)
 #define HAS_CAPABILITIES	BIT(15)
 #define FULL_WIDTH_WRITES	BIT(13)
@@ -21,6 +22,7 @@ static const struct cpuid_patch cpuid[] = {
 static const struct register_spec registers[] = {
 	{ REG_TSC, RIG_CPU, 0x10 },
 	CONSTANT(0xce, MHZ / 100 << 8),
+	CONSTANT(0x1a2, TJ_MAX << 16),
 	/* With these perf starts a counter at 2^47, as it does on silicon. */
 	CONSTANT(0x345, FULL_WIDTH_WRITES),
 	/* 1/8 W, 2^-14 J and 2^-10 s */
@@ -58,6 +60,7 @@ static struct box_spec imc = {
 };
 
 static const struct box_spec pcu = { POWER_BOX };
+static struct box_spec ubox = { UBOX_COUNTERS };
 
 static struct term recorded(const char *name)
 {
@@ -72,9 +75,12 @@ static void setup(void)
 	core.fixed[2] = recorded("ref_cycles");
 	imc.events = playback_events("imc_");
 	imc.clock = playback_quantity("imc_clock");
+	ubox.clock = playback_quantity("msr_0x704");
 	boxes_add(&core);
 	boxes_add(&imc);
 	boxes_add(&pcu);
+	/* The kernel enables and clears this counter, so its box replaces the plain MSR. */
+	boxes_add(&ubox);
 }
 
 static double stand_still(const struct unit *unit, enum rig_quantity id)

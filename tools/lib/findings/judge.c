@@ -29,7 +29,7 @@ static struct subject *next_subject(const struct pcm_observed *observed, unsigne
 
 /*
  * A known figure that fails settles the matter, but a metric that is absent is
- * always reported. @lacking is then the figure that was not known.
+ * always reported. @lacking is then the first figure that was not known.
  */
 static enum verdict test(const struct rule *rule, const struct subject *subject,
 			 unsigned int *lacking)
@@ -45,9 +45,11 @@ static enum verdict test(const struct rule *rule, const struct subject *subject,
 			failed |= condition->at_most ? figure.value > condition->threshold :
 						       figure.value < condition->threshold;
 		} else if (!condition->if_known) {
-			*lacking = condition->figure;
-			if (figure.state == FIGURE_ABSENT)
+			if (figure.state == FIGURE_ABSENT) {
+				*lacking = condition->figure;
 				return UNMEASURED;
+			}
+			*lacking = *lacking ?: condition->figure;
 		}
 	}
 	if (failed)

@@ -72,14 +72,35 @@ static u8 kind_of(const struct site *site)
 	return site->box ? site->box->kind : PCM_KIND_PMU;
 }
 
+/* Whether both a group and raw events want @pmu, each for an instance of its own */
+static bool is_contested(struct pcm_plan *plan, const struct pcm_pmu *pmu)
+{
+	const struct pcm_box *box;
+	unsigned int nr_terms;
+
+	pcm_requests_clear(plan);
+	for_each_box(box)
+		if (box->flags & PCM_BOX_NO_RAW_EVENTS && is_pmu_of(box, pmu))
+			pcm_request_box(plan, box, 0);
+	nr_terms = plan->nr_requests;
+	pcm_request_events(plan, pmu->name);
+	return nr_terms && plan->nr_requests > nr_terms;
+}
+
 static void request_site(struct pcm_plan *plan, const struct site *site)
 {
+	/* One instance cannot make room for the other, so both take turns. */
+	bool rotated = plan->settings->rotate && is_contested(plan, site->pmu);
+	struct pcm_request *request;
+
 	pcm_requests_clear(plan);
 	if (site->box)
 		pcm_request_box(plan, site->box, site->part);
 	if (pcm_pmu_is_uncore(site->pmu->name) &&
 	    site->box == row_for_events(site->pmu))
 		pcm_request_events(plan, site->pmu->name);
+	pcm_for_each_request(request, plan)
+		request->spec.rotated |= rotated;
 }
 
 /* Numbers follow the hardware, and leave a hole where a box is absent. */

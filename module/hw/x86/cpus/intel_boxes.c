@@ -217,16 +217,14 @@ const struct pcm_box pcm_grr_boxes[] = {
 	  PEAK(70, PCM_LINE_BYTES) }
 #define MTL_IMC \
 	{ BOX("uncore_imc", CHANNEL, pcm_mtl_memory, pcm_adl_memory_use), PEAK(80, 32) }
-#define CLOCK(pmu) \
-	{ BOX(pmu, PMU, client_clock), .flags = PCM_BOX_READBACK | PCM_BOX_EXACT_NAME }
+#define CLOCK(pmu)	{ BOX(pmu, PMU, client_clock) }
+#define CBO_CLOCK							\
+	{ BOX("uncore_cbox_0", PMU, client_clock),			\
+	  .flags = PCM_BOX_READBACK | PCM_BOX_EXACT_NAME }
 
 const struct pcm_box pcm_snb_boxes[] = { CLIENT_IMC, CBO(pcm_client_cbo), {} };
-
-const struct pcm_box pcm_hsw_boxes[] = {
-	CLIENT_IMC, CBO(pcm_client_cbo), CLOCK("uncore_cbox_0"), {}
-};
-
-const struct pcm_box pcm_cml_boxes[] = { CLIENT_IMC, CLOCK("uncore_cbox_0"), {} };
+const struct pcm_box pcm_hsw_boxes[] = { CLIENT_IMC, CBO(pcm_client_cbo), CBO_CLOCK, {} };
+const struct pcm_box pcm_cml_boxes[] = { CLIENT_IMC, CBO_CLOCK, {} };
 
 /* From Ice Lake on, no event for lookups is documented. */
 const struct pcm_box pcm_icl_boxes[] = { CLIENT_IMC, CLOCK("uncore_clock"), {} };

@@ -111,6 +111,26 @@ TEST(a_full_box_has_a_gap_and_goes_on)
 	EXPECT_GE(2, gaps);
 }
 
+/* The driver takes the count for where to resume at the event's next turn. */
+TEST(an_event_that_takes_turns_outlasts_its_counter)
+{
+	uint64_t activates = ENABLE | 0x05;
+
+	rig_steady(true);
+	module_reload("groups=socket,memory rotate=1 interval_us=%lld", INTERVAL / USEC);
+	for (int moved = 0; moved < 2; rig_sleep(MSEC)) {
+		for (int slot = 0; slot < NR_SLOTS; slot++) {
+			if (msr_read(0, CONTROL(slot)) != activates)
+				continue;
+			msr_write(0, COUNTER(slot), (msr_read(0, COUNTER(slot)) | (HALF - 1)) - 1000);
+			rig_sleep(3 * SEC);
+			moved++;
+		}
+	}
+	EXPECT_TRUE(sysfs_is_true(CHANNEL, "mem_page_hit_percent"));
+	rig_steady(false);
+}
+
 /* A UMC has its enable bit where no other box does. */
 TEST(a_counter_that_is_switched_off_is_claimed_again)
 {

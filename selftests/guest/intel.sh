@@ -523,6 +523,12 @@ misses_are_not_wrong() {
 		END { exit wrong || NR < 2 }' rows
 }
 
+# Five events need those four counters, and this driver would give them turns on any.
+walks_are_refused() {
+	modprobe -r pcm && modprobe pcm || return
+	! pcmdump -g core,tlb -n 1 -i 100ms 2>error && grep 'walks. does not fit' error
+}
+
 # A kernel that does not know this part has only generic PMUs for it.
 gnr_too_new() {
 	holds "the uncore's PMUs have no names" \
@@ -533,6 +539,7 @@ gnr_too_new() {
 		mem_bytes link l3_hits_bytes_per_sec
 	holds "the BIOS is not blamed" not_blamed BIOS
 	holds "no misses are counted on a counter that cannot" misses_are_not_wrong
+	holds "nor are page walks" walks_are_refused
 }
 
 # A kernel that does not know this part has one PMU for both kinds of core.

@@ -15,7 +15,7 @@
 #define STEADY_ENERGY	(45 * MSEC)	/* shorter windows are estimates */
 
 /* Perf switches all PMUs in one interrupt, which a tick may have to wait for. */
-#define TURN_NS		(50 * USEC)
+#define TURN_NS		(100 * USEC)
 
 static int64_t turn_ns;
 

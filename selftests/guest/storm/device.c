@@ -36,7 +36,7 @@ static struct pcm_config any_config(struct pcm_event events[4], __u8 *cpus)
 	static const __u64 codes[] = { 0x01, 0x02, 0xc0, 0xc4, 0x412e };
 	struct pcm_config config = {
 		.interval_ns = pick(intervals),
-		.groups = below(8) | (below(4) ? 0 : 1 << below(13)),
+		.groups = below(8) | (below(4) ? 0 : 1 << below(PCM_GROUP_FLOPS + 1)),
 		.flags = below(2) ? PCM_CONFIG_ROTATE : 0,
 		.cpus = (uintptr_t)cpus,
 		.cpus_size = !below(3),

@@ -16,6 +16,7 @@ static const char *const intervals[] = {
 static const char *const groups[] = {
 	"core,socket,link", "core,socket,link", "core", "socket", "none",
 	"core,cache", "topdown,link", "core,l3:hits", "l3:hits,l3:misses", "what",
+	"core,socket,power", "branch,io",
 };
 
 static const char *const events[] = {

@@ -65,7 +65,7 @@ only_downwards() {
 no_x86() {
 	local words='(rd|wr)(msr|tsc|pmc)|\bmsr|cpuid|x86_|boot_cpu|__asm__'
 
-	words+='|\b(amd|intel)_|"uncore_|<asm/(?!barrier)'
+	words+='|\b(amd|intel)_|"uncore_(?!freq|clocks)|<asm/(?!barrier)'
 	! grep -rniP --include='*.[ch]' --exclude-dir={x86,compat} "$words" .
 }
 

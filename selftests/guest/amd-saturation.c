@@ -122,7 +122,8 @@ TEST(an_event_that_takes_turns_outlasts_its_counter)
 		for (int slot = 0; slot < NR_SLOTS; slot++) {
 			if (msr_read(0, CONTROL(slot)) != activates)
 				continue;
-			msr_write(0, COUNTER(slot), (msr_read(0, COUNTER(slot)) | (HALF - 1)) - 1000);
+			msr_write(0, COUNTER(slot),
+				  (msr_read(0, COUNTER(slot)) | (HALF - 1)) - 1000);
 			rig_sleep(3 * SEC);
 			moved++;
 		}

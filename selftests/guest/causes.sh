@@ -22,7 +22,7 @@ steadily() {
 }
 
 together() {
-	steadily $all "$@"
+	steadily "$all" "$@"
 }
 
 xeon_states='c[37]_percent,core_[jw]*,pkg_c[3789]*,pkg_c10*'

@@ -17,8 +17,9 @@ static const struct reason {
 	{ "limit_prochot_percent", RIG_LIMIT_PROCHOT, 1900 * MSEC, 200 * MSEC },
 };
 
+#define NR_REASONS ARRAY_SIZE(reasons)
 #define for_each_reason(each) \
-	for (const struct reason *(each) = reasons; (each) < reasons + ARRAY_SIZE(reasons); (each)++)
+	for (const struct reason *(each) = reasons; (each) < reasons + NR_REASONS; (each)++)
 
 static int summarize(const char *seconds)
 {
@@ -30,6 +31,7 @@ TEST(each_is_its_share_of_the_time)
 	int64_t start = rig_now();
 	uint64_t writes = rig_accesses("total", RIG_BUS_MSR, MSR_LIMIT_REASONS, true);
 	struct span span;
+	double window;
 
 	for_each_reason(each) {
 		rig_set_rate("total", each->quantity, 0);
@@ -39,9 +41,10 @@ TEST(each_is_its_share_of_the_time)
 	ASSERT_EQ(0, summarize("2.2"))
 		comment(shell_output());
 	span = csv_span(shell_output(), "total");
+	window = (double)(span.end - span.start);
 	for_each_reason(each)
 		EXPECT_TRUE(is_near(each->metric, csv_value(shell_output(), "total", each->metric),
-				    100.0 * (double)each->length / (double)(span.end - span.start)));
+				    100.0 * (double)each->length / window));
 	EXPECT_EQ(1, lines_matching(shell_output(), "limit_power_percent:estimated"));
 	EXPECT_EQ(writes, rig_accesses("total", RIG_BUS_MSR, MSR_LIMIT_REASONS, true));
 }

@@ -137,6 +137,7 @@ static struct code *decode(json_object *event, bool has_four_ports)
 
 static void load_file(GHashTable *events, const char *path)
 {
+	bool has_four_ports = strstr(path, "skylakex") || strstr(path, "cascadelakex");
 	json_object *file = json_object_from_file(path);
 
 	if (!file)
@@ -148,7 +149,7 @@ static void load_file(GHashTable *events, const char *path)
 		if (name)
 			g_hash_table_insert(events,
 					    g_strjoin("/", pmu_of(event), name, NULL),
-					    decode(event, strstr(path, "skylakex") || strstr(path, "cascadelakex")));
+					    decode(event, has_four_ports));
 	}
 	json_object_put(file);
 }

@@ -281,49 +281,54 @@ static const struct pcm_term cmt_flops[] = {
 
 /* Core types */
 
-#define TYPE(name, _pmu, counters, ...)					\
+#define CORE_TYPE(name, _pmu, counters, ...)				\
 	const struct pcm_core_type pcm_##name = {			\
 		.pmu = _pmu, .general_counters = (counters),		\
 		.terms = { basics, __VA_ARGS__ },			\
 	}
 
-TYPE(nhm_core, "cpu", 4, nhm_misses, nhm_hits);
-TYPE(nhm_ex_core, "cpu", 4, l3_misses, l3_misses_missed_l2, nhm_hits);
-TYPE(snb_core, "cpu", 4, l3_misses, snb_l2, l3_hits, snb_topdown, snb_recovery, branches);
-TYPE(hsw_core, "cpu", 4, l3_misses, hsw_l2, l3_hits, snb_topdown, snb_recovery,
-     branches, hsw_walks);
-TYPE(bdw_core, "cpu", 4, l3_misses, l3_misses_missed_l2, bdw_hits, snb_topdown, snb_recovery,
-     branches, hsw_walks, avx2_flops);
-TYPE(skl_core, "cpu", 4, skl_l3, skl_l2, snb_topdown, skl_recovery,
-     branches, hsw_walks, avx2_flops);
-TYPE(skx_core, "cpu", 4, skl_l3, skl_l2, snb_topdown, skl_recovery,
-     branches, hsw_walks, avx512_flops);
-TYPE(icl_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, icl_frontend,
-     branches, hsw_walks, avx512_flops);
-TYPE(spr_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, glc_frontend,
-     branches, glc_walks, avx512_flops);
-TYPE(btl_core, "cpu", 8, l3_misses, skl_l2, l3_hits, icl_topdown, glc_frontend,
-     branches, glc_walks, avx2_flops);
+CORE_TYPE(nhm_core, "cpu", 4, nhm_misses, nhm_hits);
+CORE_TYPE(nhm_ex_core, "cpu", 4, l3_misses, l3_misses_missed_l2, nhm_hits);
+CORE_TYPE(snb_core, "cpu", 4, l3_misses, snb_l2, l3_hits, snb_topdown, snb_recovery, branches);
+CORE_TYPE(hsw_core, "cpu", 4, l3_misses, hsw_l2, l3_hits, snb_topdown, snb_recovery,
+	  branches, hsw_walks);
+CORE_TYPE(bdw_core, "cpu", 4, l3_misses, l3_misses_missed_l2, bdw_hits, snb_topdown, snb_recovery,
+	  branches, hsw_walks, avx2_flops);
+CORE_TYPE(skl_core, "cpu", 4, skl_l3, skl_l2, snb_topdown, skl_recovery,
+	  branches, hsw_walks, avx2_flops);
+CORE_TYPE(skx_core, "cpu", 4, skl_l3, skl_l2, snb_topdown, skl_recovery,
+	  branches, hsw_walks, avx512_flops);
+CORE_TYPE(icl_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, icl_frontend,
+	  branches, hsw_walks, avx512_flops);
+CORE_TYPE(spr_core, "cpu", 8, skl_l3, skl_l2, icl_topdown, glc_frontend,
+	  branches, glc_walks, avx512_flops);
+CORE_TYPE(btl_core, "cpu", 8, l3_misses, skl_l2, l3_hits, icl_topdown, glc_frontend,
+	  branches, glc_walks, avx2_flops);
 
-TYPE(slm_core, "cpu", 2, l2_is_last_level);
-TYPE(glm_core, "cpu", 4, l2_is_last_level, glm_topdown, branches);
-TYPE(tnt_core, "cpu", 4, l3_misses, tnt_l2, l3_hits, tnt_topdown, branches, tnt_walks);
-TYPE(grt_core, "cpu", 6, l3_misses, tnt_l2, l3_hits, grt_topdown, branches, tnt_walks);
-TYPE(cmt_core, "cpu", 8, l3_misses, cmt_l2, l3_hits, cmt_topdown, branches, tnt_walks, cmt_flops);
-TYPE(dkt_core, "cpu", 8, l3_misses, cmt_l2, l3_hits, skt_topdown, branches, tnt_walks, cmt_flops);
+CORE_TYPE(slm_core, "cpu", 2, l2_is_last_level);
+CORE_TYPE(glm_core, "cpu", 4, l2_is_last_level, glm_topdown, branches);
+CORE_TYPE(tnt_core, "cpu", 4, l3_misses, tnt_l2, l3_hits, tnt_topdown, branches, tnt_walks);
+CORE_TYPE(grt_core, "cpu", 6, l3_misses, tnt_l2, l3_hits, grt_topdown, branches, tnt_walks);
+CORE_TYPE(cmt_core, "cpu", 8, l3_misses, cmt_l2, l3_hits, cmt_topdown,
+	  branches, tnt_walks, cmt_flops);
+CORE_TYPE(dkt_core, "cpu", 8, l3_misses, cmt_l2, l3_hits, skt_topdown,
+	  branches, tnt_walks, cmt_flops);
 
 /* Both kinds of core in a hybrid count L3 alike, so that totals make sense. */
-TYPE(adl_p_core, "cpu_core", 8, l3_misses, skl_l2, l3_hits, icl_topdown, glc_frontend,
-     branches, glc_walks, avx2_flops);
-TYPE(lnl_p_core, "cpu_core", 10, l3_misses, skl_l2, l3_hits, icl_topdown, lnc_frontend,
-     branches, lnc_walks, avx2_flops);
-TYPE(adl_e_core, "cpu_atom", 6, l3_misses, tnt_l2, l3_hits, grt_topdown, branches, tnt_walks);
-TYPE(mtl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, cmt_topdown, branches, tnt_walks, cmt_flops);
-TYPE(lnl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, skt_topdown, branches, tnt_walks, cmt_flops);
-TYPE(arl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, l3_hits, skt_topdown,
-     branches, tnt_walks, cmt_flops);
-TYPE(arl_lp_core, "cpu_lowpower", 8, l3_misses, cmt_l2, cmt_topdown,
-     branches, tnt_walks, cmt_flops);
+CORE_TYPE(adl_p_core, "cpu_core", 8, l3_misses, skl_l2, l3_hits, icl_topdown, glc_frontend,
+	  branches, glc_walks, avx2_flops);
+CORE_TYPE(lnl_p_core, "cpu_core", 10, l3_misses, skl_l2, l3_hits, icl_topdown, lnc_frontend,
+	  branches, lnc_walks, avx2_flops);
+CORE_TYPE(adl_e_core, "cpu_atom", 6, l3_misses, tnt_l2, l3_hits, grt_topdown,
+	  branches, tnt_walks);
+CORE_TYPE(mtl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, cmt_topdown,
+	  branches, tnt_walks, cmt_flops);
+CORE_TYPE(lnl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, skt_topdown,
+	  branches, tnt_walks, cmt_flops);
+CORE_TYPE(arl_e_core, "cpu_atom", 8, l3_misses, cmt_l2, l3_hits, skt_topdown,
+	  branches, tnt_walks, cmt_flops);
+CORE_TYPE(arl_lp_core, "cpu_lowpower", 8, l3_misses, cmt_l2, cmt_topdown,
+	  branches, tnt_walks, cmt_flops);
 
 /* A kernel older than a hybrid has one PMU, whatever the kind of core. */
 const struct pcm_core_type pcm_mixed_core = {
@@ -331,7 +336,7 @@ const struct pcm_core_type pcm_mixed_core = {
 	.terms = { basics, l3_misses, branches },
 };
 
-TYPE(unknown_core, "cpu", 2);
-TYPE(unknown_p_core, "cpu_core", 2);
-TYPE(unknown_e_core, "cpu_atom", 2);
-TYPE(unknown_lp_core, "cpu_lowpower", 2);
+CORE_TYPE(unknown_core, "cpu", 2);
+CORE_TYPE(unknown_p_core, "cpu_core", 2);
+CORE_TYPE(unknown_e_core, "cpu_atom", 2);
+CORE_TYPE(unknown_lp_core, "cpu_lowpower", 2);

@@ -210,6 +210,8 @@ test_what_is_not_measured_is_listed_with_the_reason() {
 	exits 0 pcmdump explain f.pcm
 	has out ': nothing stands out$'
 	has out '^not measured +prochot, heat, current-limit: group power was not collected$'
+	gives none stacks=0 'io_write_bytes_per_sec!no such counter'
+	unmeasured stack-misses 'all io_write_bytes_per_sec: no such counter'
 	gives none groups=7 flags=1 */DTLB*:absent
 	unmeasured dtlb 'all dtlb_mpki: without CAP_PERFMON, group tlb must be in the sysfs settings'
 }

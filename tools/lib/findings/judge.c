@@ -64,10 +64,20 @@ static void note_met(struct subject *subject, const struct rule *rule)
 		subject->above->parts_meet |= BIT(rule - rule_table);
 }
 
+/* The first that it tests on its own kind of instance: without it, there may be none. */
+static unsigned int own_figure(const struct rule *rule)
+{
+	const struct condition *condition = rule->conditions;
+
+	while (!(figure_table[condition->figure].kinds & BIT(rule->kind)))
+		condition++;
+	return condition->figure;
+}
+
 /* Marks the subjects that meet @rule. @party is room for those that cannot tell. */
 static void apply(struct pcm_findings *findings, const struct rule *rule, struct party party)
 {
-	unsigned int lacking = rule->conditions[0].figure, each;
+	unsigned int lacking = own_figure(rule), each;
 	struct pcm_unmeasured *unmeasured;
 	struct figure figure = {};
 	struct subject *subject;

@@ -14,20 +14,13 @@
 # Long enough for each rotated event to have turns
 duration=250ms
 
-# rates INSTANCE/QUANTITY=RATE...: what is based on a quantity follows it.
-rates() {
-	for rate; do
-		quantity=${rate#*/}
-		rigctl set-rate "${rate%/*}" "${quantity%=*}" "${rate#*=}" || fail "cannot set $rate"
-	done
-}
-
+# healthy [INSTANCE/QUANTITY=RATE]...: but for those, and what is based on them
 healthy() {
 	rigctl steady 1
-	rates total/THROTTLED=0 total/DRAM_THROTTLED=0 total/LIMIT_THERMAL=0 total/LIMIT_POWER=0 \
-		total/LIMIT_CURRENT=0 total/LIMIT_PROCHOT=0 total/SMIS=0 \
+	rigctl rates total/THROTTLED=0 total/DRAM_THROTTLED=0 total/LIMIT_THERMAL=0 \
+		total/LIMIT_POWER=0 total/LIMIT_CURRENT=0 total/LIMIT_PROCHOT=0 total/SMIS=0 \
 		total/REF_CYCLES=1.6e9 total/CYCLES=2e9 total/INSTRUCTIONS=2e9 \
-		total/READ_BYTES=3e9 total/WRITE_BYTES=1e9
+		total/READ_BYTES=3e9 total/WRITE_BYTES=1e9 "$@" || fail "cannot set the rates"
 }
 
 # finds PATTERN COMMAND...: the output, left in "out", has just that finding.
@@ -35,10 +28,10 @@ finds() {
 	pattern=$1
 	shift
 	exits 0 "$@" --format json
-	grep -oE '"rule":"[^"]*","weight":[0-9]+,"text":"[^"]*' out |
-		sed -E 's/"rule":"([^"]*).*"/\1: /' >found
-	has found "^$pattern$"
-	[ "$(wc -l <found)" = 1 ] || fail "$(cat found)"
+	sed -E 's/\{"rule":"([^"]*)","weight":[0-9]+,"text":"([^"]*)"[^]]*][^]]*]}/<\1: \2>/g' \
+		out >found
+	has found "\"findings\":\[<$pattern>\],"
+	case $(cat found) in *'>,<'*) fail "$(cat found)" ;; esac
 }
 
 # lacks_rules 'RULE...': those that the JSON in "out" lists as not measured
@@ -49,8 +42,7 @@ lacks_rules() {
 scenario() {
 	expected=$1
 	shift
-	healthy
-	rates "$@"
+	healthy "$@"
 	finds "$expected" pcmdump explain -d $duration
 }
 
@@ -78,8 +70,7 @@ five_seconds_by_default() {
 }
 
 a_signal_ends_it_early() {
-	healthy
-	rates socket0/LIMIT_THERMAL=0.5
+	healthy socket0/LIMIT_THERMAL=0.5
 	pcmdump explain -d 1m >out 2>err &
 	sleep 0.6
 	kill $!
@@ -88,8 +79,7 @@ a_signal_ends_it_early() {
 }
 
 the_recipe_records_what_it_needs() {
-	healthy
-	rates socket1/DRAM_THROTTLED=0.5
+	healthy socket1/DRAM_THROTTLED=0.5
 	exits 0 pcmdump record -i 50ms -d $duration -o slow.pcm \
 		-g core,socket,topdown,power,memory,numa,link-use,io,ddio,branch,tlb
 	finds "dram-throttled: socket1's .*" pcmdump explain slow.pcm
@@ -97,15 +87,13 @@ the_recipe_records_what_it_needs() {
 }
 
 some_cpus() {
-	healthy
-	rates total/DTLB_WALKS=4e7
+	healthy total/DTLB_WALKS=4e7
 	finds 'dtlb: cpu0,2 .*' pcmdump explain -d $duration -C 0,2
 	has out '"scope":"cpus 0,2"'
 }
 
 busy_counters() {
-	healthy
-	rates socket0/LIMIT_THERMAL=0.5
+	healthy socket0/LIMIT_THERMAL=0.5
 	pcmdump --exact -e cha/event=1/,cha/event=2/,cha/event=3/,cha/event=4/ \
 		-i 50ms --format csv >hog &
 	until [ -s hog ]; do
@@ -126,8 +114,7 @@ as_nobody() {
 }
 
 a_restricted_reader() {
-	healthy
-	rates socket1/LIMIT_PROCHOT=0.5 total/DTLB_WALKS=4e7
+	healthy socket1/LIMIT_PROCHOT=0.5 total/DTLB_WALKS=4e7
 	modprobe -r pcm
 	modprobe pcm reader_gid=65534 groups=core,socket,power interval_us=300000 ||
 		fail "modprobe"
@@ -199,7 +186,7 @@ client() {
 
 # The fabric's events wait up to 0.5 s for their first turn.
 amd() {
-	duration=1500ms
+	duration=1s
 	tap_test "nothing stands out" nothing_stands_out \
 		"prochot heat hot power-limit current-limit dram-throttled link-busy stack-misses io-misses smi shallow-idle"
 	only slow-clock "cpu0-1 ran at 600 MHz, 20 % of nominal, though 100 % busy" \

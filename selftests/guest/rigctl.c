@@ -15,6 +15,7 @@ static const char usage[] =
 	"       rigctl truth INSTANCE METRIC START END\n"
 	"       rigctl count INSTANCE QUANTITY START END\n"
 	"       rigctl set-rate INSTANCE QUANTITY RATE|-1 [FROM [RATE|-1 FROM]...]\n"
+	"       rigctl rates INSTANCE/QUANTITY=RATE...\n"
 	"       rigctl steady 1|0\n"
 	"       rigctl wrap-in NS\n"
 	"       rigctl send stdout|stderr|files|dmesg|status\n"
@@ -78,6 +79,19 @@ static void set_rates(const char *instance, const char *quantity, char **change)
 				parse(change[0]), change[1] ? ns(change[1]) : 0);
 }
 
+/* As set-rate for each, since starting a program is slow in the emulator */
+static void set_each(char **settings)
+{
+	for (; *settings; settings++) {
+		char *rest = *settings;
+		const char *instance = strsep(&rest, "/"), *quantity = strsep(&rest, "=");
+
+		if (!rest)
+			errx(2, "a rate is INSTANCE/QUANTITY=RATE");
+		set_rates(instance, quantity, (char *[]){ rest, NULL });
+	}
+}
+
 int main(int argc, char **argv)
 {
 	const char *verb = argc > 1 ? argv[1] : "";
@@ -92,6 +106,8 @@ int main(int argc, char **argv)
 					 ns(arg[2]), ns(arg[3])));
 	} else if (argc >= 5 && !strcmp(verb, "set-rate")) {
 		set_rates(arg[0], arg[1], arg + 2);
+	} else if (argc >= 3 && !strcmp(verb, "rates")) {
+		set_each(arg);
 	} else if (argc == 3 && !strcmp(verb, "steady")) {
 		rig_steady(ns(arg[0]));
 	} else if (argc == 3 && !strcmp(verb, "wrap-in")) {

@@ -55,7 +55,8 @@ int device_start_what_fits(struct device_request request, struct pcm_error *erro
 		request.config.groups = 0;
 		ret = start_anew(&request, error);
 	} else if (ret == -EBUSY) {
-		note = *error;
+		if (!*note.text)
+			note = *error;
 		ret = start_free_groups(&request, error);
 	}
 	if (ret >= 0)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Any bytes as a recording, through the reader, every format and the rules. */
 #include <assert.h>
+#include <ctype.h>
 #include <json.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -17,8 +18,10 @@ static void check_csv(const char *text)
 {
 	unsigned int cells = 0, header_cells = 0;
 
-	assert(!strpbrk(text, "\"\r\t=+@") && !strstr(text, ",-"));
+	assert(!strpbrk(text, "\"\r\t=@") && !strstr(text, ",-"));
 	for (; *text; text++) {
+		/* Only as in a formula's 1e+18 */
+		assert(*text != '+' || (cells && text[-1] == 'e' && isdigit(text[-2])));
 		cells += *text == ',';
 		if (*text != '\n')
 			continue;

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# pcmdump and what is installed with it.
+# pcmdump, pcmtop and what is installed with them.
 
 SHELL := bash
 PREFIX ?= /usr/local
@@ -17,9 +17,10 @@ PCM_CFLAGS := $(PCM_CPPFLAGS) -std=gnu11 -DPCM_VERSION='"$(VERSION)"' \
 	-Wno-sign-compare -Wno-missing-field-initializers
 PCM_LIBS := $(shell pkg-config --libs $(PACKAGES)) -lm -lpfm
 
-SOURCES := $(wildcard lib/*.c lib/*/*.c pcmdump/*.c)
-METRICS := $(wildcard ../module/metrics/*.c)
-OBJECTS := $(patsubst %.c,$(O)/obj/%.o,$(SOURCES) $(METRICS:../module/%=%))
+objects = $(patsubst %.c,$(O)/obj/%.o,$(patsubst ../module/%,%,$(wildcard $1)))
+LIBRARY := $(call objects,lib/*.c lib/*/*.c ../module/metrics/*.c)
+PCMDUMP := $(call objects,pcmdump/*.c)
+PCMTOP := $(call objects,pcmtop/*.c)
 
 # pcmdump looks for it from its own directory, in the build as when installed.
 EVENT_LISTS := $(if $(KERNEL_SOURCE),$(O)/../share/pcm/event-lists)
@@ -30,10 +31,15 @@ vpath metrics/%.c ../module
 .PHONY: all clean flags install uninstall FORCE
 .DELETE_ON_ERROR:
 
-all: $(O)/pcmdump $(EVENT_LISTS)
+all: $(O)/pcmdump $(O)/pcmtop $(EVENT_LISTS)
 
-$(O)/pcmdump: $(OBJECTS)
+$(O)/pcmdump: $(LIBRARY) $(PCMDUMP)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PCM_LIBS)
+
+$(PCMTOP): PCM_CFLAGS += $(shell pkg-config --cflags ncursesw)
+$(O)/pcmtop: $(LIBRARY) $(PCMTOP)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(PCM_LIBS) \
+		$(shell pkg-config --libs ncursesw)
 
 # Rewritten only when it differs, so that another source makes the lists again
 $(O)/kernel-source: FORCE
@@ -52,7 +58,7 @@ else
 endif
 
 # For the fuzzers
-$(O)/libpcmdump.a: $(filter-out %/main.o,$(OBJECTS))
+$(O)/libpcmdump.a: $(filter-out %/main.o,$(LIBRARY) $(PCMDUMP))
 	$(RM) $@
 	$(AR) rcs $@ $^
 
@@ -81,6 +87,7 @@ $(O)/pcmdump-prometheus.service: prometheus/pcmdump-prometheus.service.in
 # DIRECTORY:FILE, below PREFIX
 INSTALLED := \
 	bin:$(O)/pcmdump \
+	bin:$(O)/pcmtop \
 	bin:pcmplot/pcmplot \
 	include/linux:../uapi/pcm.h \
 	lib/systemd/system:$(O)/pcmdump-prometheus.service \
@@ -90,6 +97,7 @@ INSTALLED := \
 	share/man/man1:$(O)/pcmdump-explain.1 \
 	share/man/man1:$(O)/pcmdump.1 \
 	share/man/man1:$(O)/pcmplot.1 \
+	share/man/man1:$(O)/pcmtop.1 \
 	$(EVENT_LISTS:%=share/pcm:%)
 directory = $(firstword $(subst :, ,$1))
 source = $(lastword $(subst :, ,$1))
@@ -120,4 +128,4 @@ uninstall:
 clean:
 	rm -rf $(O)
 
--include $(OBJECTS:.o=.d)
+-include $(patsubst %.o,%.d,$(LIBRARY) $(PCMDUMP) $(PCMTOP))

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 
-$(OUT)/bench/cost: $(call objects,bench/cost.c bench/meter.c bench/recording.c) \
-		   $(OUT)/libtest.a
+$(OUT)/bench/cost: $(call objects,bench/cost.c bench/meter.c bench/recording.c \
+		   bench/screen.c) $(OUT)/libtest.a
 $(OUT)/bench/printf-rows: $(call objects,bench/printf-rows.c)
 $(OUT)/bench/cost $(OUT)/bench/printf-rows:
 	@mkdir -p $(@D)

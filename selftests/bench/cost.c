@@ -2,7 +2,7 @@
 /*
  * The guest's part of "make bench".
  *
- * Usage: cost pcm | peers | busy | idle | load ...
+ * Usage: cost pcm | peers | busy | idle | load | pcmtop ...
  */
 #include <err.h>
 #include <stdio.h>
@@ -13,6 +13,7 @@
 #include "meter.h"
 #include "recording.h"
 #include "rig.h"
+#include "screen.h"
 
 #define LOAD_IDLE	"modprobe pcm enable=0"
 #define LOAD_CORE	"modprobe pcm groups=core interval_us=1000"
@@ -172,6 +173,15 @@ static const struct monitor intel_pcm = {
 	count_intel_pcm, MSEC
 };
 
+#define PCMTOP(options)							\
+	{ "pcmtop" options, LOAD_IDLE,						\
+	  "TERM=xterm LC_ALL=C.UTF-8 exec pcmtop" options " <$SCREEN >$SCREEN",	\
+	  UNLOAD, count_smi_reads, SEC }
+
+static const struct monitor pcmtop = PCMTOP("");
+static const struct monitor pcmtop_exact = PCMTOP(" --exact");
+static const struct monitor pcmtop_all = PCMTOP(" --all");
+
 static void heading(const char *title)
 {
 	printf("\n%d CPUs, %s; per CPU and sample\n", nr_cpus, title);
@@ -252,6 +262,28 @@ static void run_idle(void)
 	rig_set_rate("total", RIG_REF_CYCLES, RIG_SEEDED);
 }
 
+static void show_screen(const struct monitor *monitor, int columns, int lines, int64_t ns)
+{
+	struct cost cost;
+
+	screen_resize(columns, lines);
+	cost = show(monitor, 0, ns);
+	printf("  at %d by %d: %.2f %% of one CPU, at 1 ns an instruction\n", columns, lines,
+	       100 * cost.of[INSTRUCTIONS] / cost.of[SECONDS] / SEC);
+}
+
+static void run_pcmtop(void)
+{
+	screen_open();
+	/* What a large machine still does after booting would spoil the baseline. */
+	rig_sleep(60 * SEC);
+	heading("idle, 1 s");
+	show_screen(&pcmtop, 80, 24, 30 * SEC);
+	show_screen(&pcmtop, 160, 50, 30 * SEC);
+	show_screen(&pcmtop_exact, 80, 24, 30 * SEC);
+	show_screen(&pcmtop_all, 80, 24, 4 * SEC);
+}
+
 static double kernel_kib(void)
 {
 	shell("echo 3 >/proc/sys/vm/drop_caches; sleep 2");
@@ -280,7 +312,8 @@ int main(int argc, char **argv)
 		void (*run)(void);
 	} parts[] = {
 		{ "pcm", run_pcm }, { "peers", run_peers }, { "busy", run_busy },
-		{ "idle", run_idle }, { "load", run_load }, {}
+		{ "idle", run_idle }, { "load", run_load },
+		{ "pcmtop", run_pcmtop }, {}
 	};
 
 	nr_cpus = (int)sysconf(_SC_NPROCESSORS_ONLN);

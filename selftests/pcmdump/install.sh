@@ -18,6 +18,12 @@ test_the_man_page_and_the_help_have_the_same_options() {
 		"pcmdump $(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' "$top/dkms.conf")"
 }
 
+test_so_do_those_of_pcmtop() {
+	is "$(sed -n 's/\\-/-/g; /^\.B.*--/p' "$prefix/share/man/man1/pcmtop.1" |
+		grep -o -- '--[a-z]\+' | sort -u)" \
+		"$("$prefix/bin/pcmtop" --help | grep '^ *-' | grep -o -- '--[a-z]\+' | sort)"
+}
+
 test_the_example_builds_with_the_installed_header() {
 	exits 0 cc -Wall -Werror -I"$prefix/include" \
 		"$prefix/share/doc/pcmdump/examples/reader.c"

@@ -26,6 +26,7 @@ static inline bool is_glob(const char *text)
 char *trim(char *text);
 char *tidy(char *text);
 int parse_number(char *text, u64 *number, struct pcm_error *error);
+int parse_time(char *text, u64 *ns, struct pcm_error *error);
 
 struct suggestions {
 	const char *typed;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Numbers, times and lists. */
+/* Counts and lists. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,65 +7,11 @@
 #include "parse.h"
 #include "summary.h"
 
-#define DIGITS		"0123456789"
-#define MAX_TIME_NS	(366ULL * 24 * 3600 * PCM_NS_PER_SEC)
-
 int parse_count(char *text, u64 *count, struct pcm_error *error)
 {
 	if (parse_number(text, count, error))
 		return -1;
 	return *count ? 0 : pcm_fail(error, "the count must be at least 1");
-}
-
-static u64 unit_ns(const char *unit)
-{
-	static const struct {
-		u64 ns;
-		const char *names[6];
-	} units[] = {
-		{ 1, { "ns", "nsec" } },
-		{ 1000, { "us", "usec", "\u00b5s", "\u03bcs" } },
-		{ 1000000, { "ms", "msec" } },
-		{ PCM_NS_PER_SEC, { "", "s", "sec", "second", "seconds" } },
-		{ PCM_NS_PER_SEC * 60, { "m", "min", "minute", "minutes" } },
-		{ PCM_NS_PER_SEC * 3600, { "h", "hour", "hours" } },
-		{ PCM_NS_PER_SEC * 86400, { "d", "day", "days" } },
-	};
-	const char *const *name;
-	size_t i;
-
-	for (i = 0; i < ARRAY_SIZE(units); i++)
-		for (name = units[i].names; *name; name++)
-			if (!strcmp(unit, *name))
-				return units[i].ns;
-	return 0;
-}
-
-int parse_time(char *text, u64 *ns, struct pcm_error *error)
-{
-	size_t length;
-	double value;
-	u64 unit;
-	char *end;
-
-	text = tidy(text);
-	if (strchr(text, ','))
-		return pcm_fail(error,
-				"'%.64s' has a comma; write decimals with a point, and no thousands separator",
-				text);
-	length = strspn(text, DIGITS ".e+-");
-	value = strtod(text, &end);
-	unit = unit_ns(end + strspn(end, SPACES));
-	if (!length || end != text + length || !unit)
-		return pcm_fail(error,
-				"'%.64s' is not a time such as 250us, 10ms, 0.5s or 2m",
-				text);
-	value = value * (double)unit + 0.5;
-	if (value < 1 || value > (double)MAX_TIME_NS)
-		return pcm_fail(error,
-				"%.64s is not above 0 and at most 366 days", text);
-	*ns = (u64)value;
-	return 0;
 }
 
 static int check_list(const char *text, struct pcm_error *error)

@@ -27,9 +27,8 @@ struct cpu_list {
 	u8 bits[PCM_MAX_CPUS / 8];
 };
 
-/* These rewrite @text. */
+/* This rewrites @text. */
 int parse_count(char *text, u64 *count, struct pcm_error *error);
-int parse_time(char *text, u64 *ns, struct pcm_error *error);
 
 /* These also add to what is there, so that an option can be repeated. */
 int parse_cpus(char *text, struct cpu_list *cpus, struct pcm_error *error);

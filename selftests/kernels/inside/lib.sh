@@ -72,7 +72,8 @@ tools_work() {
 	version=$(modinfo -k "${releases[0]}" -F version pcm) &&
 		[[ $version && $(pcmdump --version) == *" $version" ]] &&
 		cp "$1/bin/pcmdump" /mnt/out &&
-		ls "$1"/share/man/man1/pcmdump.1* &&
+		[[ $(pcmtop --version) == *" $version" ]] &&
+		ls "$1"/share/man/man1/{pcmdump,pcmtop}.1* &&
 		grep -qm1 ^mem_load_retired.l3_miss "$1/share/pcm/event-lists" &&
 		cc -Wall -Werror -o /root/reader \
 			"$1/share/doc/pcmdump/examples/reader.c"

@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+#include <string.h>
+
+#include "history.h"
+#include "must.h"
+
+/* A very large machine gets a shorter history. */
+#define MAX_BYTES	(16 << 20)
+#define MIN_FRAMES	2
+
+static void add_metric(struct history *history, const struct pcm_metric *metric)
+{
+	struct rate *rate = &history->rates[history->nr_metrics];
+
+	if (metric->formula == PCM_SUM) {
+		snprintf(rate->name, sizeof(rate->name), "%s_per_sec", metric->name);
+		rate->metric = *metric;
+		rate->metric.name = rate->name;
+		rate->metric.formula = PCM_RATE;
+		metric = &rate->metric;
+	}
+	for (unsigned int i = 0; i < PCM_NR_KINDS; i++) {
+		struct row_kind *kind = &history->kinds[i];
+
+		kind->slots[history->nr_metrics] =
+			metric->kinds & BIT(i) ? kind->nr_slots++ : NO_SLOT;
+	}
+	history->metrics[history->nr_metrics++] = metric;
+}
+
+/* Looking for a metric costs as much as evaluating it. Other lacks may end. */
+static bool is_never_there(const struct pcm_stream *stream, const struct pcm_metric *metric)
+{
+	for (unsigned int i = 0; i < stream->nr_missing; i++)
+		if (!strcmp(stream->missing[i].metric, metric->name))
+			return stream->missing[i].reason == PCM_REASON_NOT_ON_MODEL;
+	return false;
+}
+
+static void add_row(struct history *history, const struct pcm_instance *instance)
+{
+	struct row_kind *kind = &history->kinds[instance->node.kind];
+
+	kind->rows = must(reallocarray(kind->rows, kind->nr_rows + 1, sizeof(*kind->rows)));
+	kind->rows[kind->nr_rows++] = (struct row){
+		.name = instance->about.name,
+		.instance = instance,
+		.first = history->nr_values,
+	};
+	history->nr_values += kind->nr_slots;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+	return strverscmp(((const struct row *)left)->name, ((const struct row *)right)->name);
+}
+
+static bool some_row_has(const struct row_kind *kind, const struct pcm_metric *metric)
+{
+	for (unsigned int i = 0; i < kind->nr_rows; i++)
+		if (pcm_metric_exists(metric, &kind->rows[i].instance->node))
+			return true;
+	return false;
+}
+
+static void add_new_rows(struct history *history, const struct pcm_stream *stream)
+{
+	for (; history->nr_seen < stream->nr_instances; history->nr_seen++)
+		if (stream->instances[history->nr_seen]->node.kind < PCM_NR_KINDS)
+			add_row(history, stream->instances[history->nr_seen]);
+
+	for (struct row_kind *kind = history->kinds; kind < history->kinds + PCM_NR_KINDS; kind++) {
+		if (kind->nr_rows)
+			qsort(kind->rows, kind->nr_rows, sizeof(*kind->rows), compare_names);
+		kind->nr_columns = 0;
+		for (unsigned int i = 0; i < history->nr_metrics; i++)
+			if (kind->slots[i] != NO_SLOT && some_row_has(kind, history->metrics[i]))
+				kind->columns[kind->nr_columns++] = i;
+	}
+}
+
+/* @history must be zeros, and @stream past its header. */
+void history_begin(struct history *history, const struct pcm_stream *stream)
+{
+	const struct pcm_metric *metric;
+
+	pcm_for_each_metric(metric)
+		if (!(metric->flags & PCM_METRIC_HAS_RATE) &&
+		    stream->header.groups & BIT_ULL(metric->group) &&
+		    !is_never_there(stream, metric))
+			add_metric(history, metric);
+	for (unsigned int i = 0; i < PCM_MAX_EVENTS; i++)
+		if (stream->events[i].name)
+			add_metric(history, &stream->events[i]);
+	add_new_rows(history, stream);
+}
+
+void history_drop_frames(struct history *history)
+{
+	while (history->nr_frames)
+		frame_free(history->frames[--history->nr_frames]);
+}
+
+/* Leaves @history as zeros. */
+void history_end(struct history *history)
+{
+	history_drop_frames(history);
+	for (unsigned int i = 0; i < PCM_NR_KINDS; i++)
+		free(history->kinds[i].rows);
+	memset(history, 0, sizeof(*history));
+}
+
+/* Its values are pending, until frame_fill() has better ones. */
+struct frame *frame_new(struct history *history, const struct pcm_stream *stream)
+{
+	struct frame *frame;
+
+	if (history->nr_seen < stream->nr_instances)
+		add_new_rows(history, stream);
+	frame = must(calloc(1, sizeof(*frame) + history->nr_values * sizeof(*frame->values)));
+	frame->nr_values = history->nr_values;
+	for (size_t i = 0; i < frame->nr_values; i++)
+		frame->values[i].status = BIT(PCM_STATUS_PENDING);
+	return frame;
+}
+
+static void fill_row(struct value *values, const struct row_kind *kind,
+		     const struct pcm_row *taken)
+{
+	for (unsigned int i = 0; i < kind->nr_columns; i++) {
+		const struct pcm_result *result = &taken->values[kind->columns[i]];
+
+		values[kind->slots[kind->columns[i]]] = (struct value){
+			.number = result->known ? (float)pcm_to_double(result->value) : 0,
+			.status = result->status,
+			.known = result->known,
+		};
+	}
+}
+
+/* Call it after pcm_rows_take(). Returns false if some rows are still to come. */
+bool frame_fill(struct frame *frame, const struct history *history)
+{
+	const struct row_kind *kind;
+	bool complete = true;
+
+	for (kind = history->kinds; kind < history->kinds + PCM_NR_KINDS; kind++) {
+		for (unsigned int i = 0; i < kind->nr_rows; i++) {
+			const struct row *row = &kind->rows[i];
+			const struct pcm_row *source = row->instance->row;
+
+			if (!source || !source->nr_members)
+				continue;
+			if (source->taken)
+				fill_row(&frame->values[row->first], kind, source);
+			complete &= source->period >= frame->number;
+		}
+	}
+	return complete;
+}
+
+static void *copy_array(const void *array, size_t count, size_t size)
+{
+	return count ? memcpy(must(calloc(count, size)), array, count * size) : NULL;
+}
+
+void frame_set_findings(struct frame *frame, const struct pcm_findings *findings)
+{
+	frame->findings = (struct pcm_findings){
+		.found = copy_array(findings->found, findings->nr_found, sizeof(*findings->found)),
+		.nr_found = findings->nr_found,
+		.unmeasured = copy_array(findings->unmeasured, findings->nr_unmeasured,
+					 sizeof(*findings->unmeasured)),
+		.nr_unmeasured = findings->nr_unmeasured,
+		.nr_applied = findings->nr_applied,
+	};
+}
+
+void frame_free(struct frame *frame)
+{
+	if (!frame)
+		return;
+	free(frame->findings.found);
+	free(frame->findings.unmeasured);
+	free(frame);
+}
+
+static bool is_full(const struct history *history)
+{
+	size_t bytes = 0;
+
+	for (unsigned int i = 0; i < history->nr_frames; i++) {
+		const struct frame *frame = history->frames[i];
+
+		bytes += frame->nr_values * sizeof(*frame->values) +
+			 frame->findings.nr_found * sizeof(*frame->findings.found);
+	}
+	return history->nr_frames == MAX_FRAMES ||
+	       (history->nr_frames >= MIN_FRAMES && bytes >= MAX_BYTES);
+}
+
+/* Takes @frame over. The oldest frames make room, but for the one numbered @spared. */
+void history_add(struct history *history, struct frame *frame, u64 spared)
+{
+	while (is_full(history)) {
+		unsigned int i = history->frames[0]->number == spared;
+
+		frame_free(history->frames[i]);
+		for (history->nr_frames--; i < history->nr_frames; i++)
+			history->frames[i] = history->frames[i + 1];
+	}
+	history->frames[history->nr_frames++] = frame;
+}
+
+/* Returns the index of the first frame from @number on, or else of the newest; or -1. */
+int history_find_frame(const struct history *history, u64 number)
+{
+	int i = 0;
+
+	while (i < (int)history->nr_frames - 1 && history->frames[i]->number < number)
+		i++;
+	return history->nr_frames ? i : -1;
+}
+
+/* Returns the metric of that name, if rows of @kind have it; or -1. */
+int history_find_column(const struct history *history, unsigned int kind, const char *name)
+{
+	const struct row_kind *rows = &history->kinds[kind];
+
+	for (unsigned int i = 0; i < rows->nr_columns; i++)
+		if (!strcmp(history->metrics[rows->columns[i]]->name, name))
+			return rows->columns[i];
+	return -1;
+}
+
+/* A negative @frame or @metric gives an absent value. */
+struct value history_value(const struct history *history, int frame,
+			   const struct row *row, int metric)
+{
+	const struct row_kind *kind = &history->kinds[row->instance->node.kind];
+
+	if (frame < 0 || metric < 0 || row->first >= history->frames[frame]->nr_values)
+		return (struct value){};
+	return history->frames[frame]->values[row->first + kind->slots[metric]];
+}

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * perf changes turns at every tick of the kernel, on each CPU and box that has
+ * any, which costs far more than all the rest. So unless the user asks for all,
+ * only the groups of the sockets' lines take turns, and others must fit.
+ */
+#include "device/device.h"
+#include "findings.h"
+#include "must.h"
+#include "sampling.h"
+
+#define SOCKET_GROUPS	(PCM_GROUPS_DEFAULT | BIT_ULL(PCM_GROUP_POWER) |	\
+			 BIT_ULL(PCM_GROUP_MEMORY) | BIT_ULL(PCM_GROUP_NUMA) |	\
+			 BIT_ULL(PCM_GROUP_IO))
+
+/* Beside numa, it would take turns on every slice of the L3. */
+#define CROWDING_GROUPS	BIT_ULL(PCM_GROUP_DDIO)
+
+static u64 all_groups(void)
+{
+	return SOCKET_GROUPS | pcm_findings_groups();
+}
+
+static int start(struct sampling *sampling, u64 groups, u64 interval_ns, bool exact)
+{
+	struct device_request request = {
+		.config = { .interval_ns = interval_ns, .groups = groups },
+		.any_interval = true,
+		.exact = exact,
+	};
+	int fd = device_start_what_fits(request, &sampling->left_out);
+
+	if (fd < 0)
+		die("%s", sampling->left_out.text);
+	return fd;
+}
+
+/* What the module makes of a request, at the interval of its settings */
+static struct pcm_header_record try(struct sampling *sampling, u64 groups, bool exact)
+{
+	struct pcm_stream *stream = must(pcm_stream_new(start(sampling, groups, 0, exact)));
+	struct pcm_header_record header;
+
+	if (pcm_stream_read_header(stream))
+		die("%s: %s", DEVICE_PATH, stream->error.text);
+	header = stream->header;
+	pcm_stream_free(stream);
+	return header;
+}
+
+/* Loads the module if need be, and finds out what this reader may have. */
+void sampling_begin(struct sampling *sampling)
+{
+	struct pcm_header_record header = try(sampling, PCM_GROUPS_DEFAULT, false);
+
+	sampling->restricted = header.flags & PCM_HEADER_RESTRICTED;
+	sampling->step_ns = sampling->restricted ? header.interval_ns : PCM_MIN_INTERVAL_NS;
+}
+
+/* Ends any earlier stream. Returns the descriptor of the new one. */
+int sampling_start(struct sampling *sampling, u64 interval_ns)
+{
+	if (sampling->restricted)
+		return start(sampling, 0, interval_ns, false);
+	if (sampling->all)
+		return start(sampling, all_groups(), interval_ns, false);
+	if (!sampling->groups)
+		sampling->groups = try(sampling, all_groups() & ~CROWDING_GROUPS, true).groups |
+				   (sampling->exact ? 0 : SOCKET_GROUPS);
+	return start(sampling, sampling->groups, interval_ns, sampling->exact);
+}
+
+/* The groups that only @sampling->all would ask for */
+u64 sampling_withheld(const struct sampling *sampling)
+{
+	return sampling->all || !sampling->groups ? 0 : all_groups() & ~sampling->groups;
+}

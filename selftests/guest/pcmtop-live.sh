@@ -37,21 +37,21 @@ unloaded() {
 
 test_it_names_the_cause_and_follows_the_machine() {
 	workload
-	start 80 24 'exec pcmtop'
-	shows 'every 1 s  live$' '^! socket0 was held at its 115 W limit for 74 % of the time' \
+	start 80 24 'exec pcmtop -i 500ms'
+	shows 'every 500 ms  live$' '^! socket0 was held at its 115 W limit for 74 % of the time' \
 		'^Sockets +MHz .* temp_C watts limit .* mem_B/s peak% .* remote% io_B/s$' \
 		'^socket0 .* 115 +115 .* 24.0G ' '^socket1 .* (79.9|80.[01]) +150 .* 24.0G '
 	press Space
 	shows paused
 	rigctl set-rate socket0 THROTTLED 0
-	sleep 3
+	sleep 1.5
 	shows paused '^! socket0 was held'
 	press Space
 	shows live 'Nothing stands out'
 	press Home
 	shows paused '^! socket0 was held'
 	press - r r r r
-	shows 'every 500 ms  live$' '^stack 1-[0-9] of [0-9]+: io_write_bytes_per_sec'
+	shows 'every 200 ms  live$' '^stack 1-[0-9] of [0-9]+: io_write_bytes_per_sec'
 	press q
 	ends 0
 	unloaded

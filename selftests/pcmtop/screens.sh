@@ -176,6 +176,10 @@ test_it_goes_back_further_than_it_remembers() {
 	shows 'at 197.0 s .* paused' 'cpu0 .. +16.0 ' '^socket0 .* 160 +200 ▅▆▆▇▇ '
 	press Home
 	shows 'at 1.0 s' 'cpu0 .. +10.0 '
+	press ']'
+	shows 'at 500.0 s .* end'
+	press - - -
+	shows 'at 500.0 s  every 100 ms'
 }
 
 test_it_steps_over_a_hole() {
@@ -187,6 +191,10 @@ test_it_steps_over_a_hole() {
 	shows 'at 302.0 s'
 	press Left Left Left
 	shows 'at 1.0 s'
+	mkserver 1 4 3000 hole >hole.pcm
+	view 80 24 hole.pcm
+	press End
+	shows 'at 300.0 s .* end'
 }
 
 test_a_late_row_joins_its_window() {
@@ -299,6 +307,8 @@ test_a_pipe() {
 	shows 'at 5.0 s .* reading'
 	press +
 	shows '^A pipe cannot be read again'
+	press Left
+	shows 'at 4.0 s .* paused'
 	press Home
 	shows 'at 1.0 s .* paused'
 	press q

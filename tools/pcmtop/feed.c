@@ -185,6 +185,9 @@ static void take_end(struct feed *feed, enum pcm_step step)
 	}
 	feed->ended = true;
 	feed->failed = step == PCM_STEP_ERROR;
+	/* The last window was the last to be passed over. */
+	if (feed->number && !feed->history.nr_frames)
+		rewind_for(feed, feed->number);
 }
 
 /* If the end or a hole in the stream comes too soon, it aims again. */
@@ -192,7 +195,7 @@ static void skip(struct feed *feed, enum pcm_step step)
 {
 	u64 number = ticks_so_far(feed) / ticks_per_frame(feed);
 
-	if (step != PCM_STEP_TICK || (number > feed->skip_to && number >= feed->wanted)) {
+	if (step != PCM_STEP_TICK || number > feed->skip_to) {
 		rewind_for(feed, feed->number);
 	} else if (number > feed->number) {
 		feed->number = number;

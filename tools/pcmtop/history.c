@@ -205,10 +205,11 @@ void history_add(struct history *history, struct frame *frame, u64 spared)
 {
 	while (is_full(history)) {
 		unsigned int i = history->frames[0]->number == spared;
+		struct frame *dropped = history->frames[i];
 
-		frame_free(history->frames[i]);
-		for (history->nr_frames--; i < history->nr_frames; i++)
-			history->frames[i] = history->frames[i + 1];
+		memmove(&history->frames[i], &history->frames[i + 1],
+			(--history->nr_frames - i) * sizeof(void *));
+		frame_free(dropped);
 	}
 	history->frames[history->nr_frames++] = frame;
 }

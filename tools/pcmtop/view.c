@@ -172,13 +172,13 @@ static void toggle_all(struct view *view, int direction)
 	}
 }
 
-/* The frame on the screen, or NULL while a recording is on its way to the wanted one */
+/* The frame on the screen, or NULL while a file is on its way to the wanted one */
 static const struct frame *settled_frame(const struct view *view)
 {
 	const struct feed *feed = view->feed;
 	int index = view_frame(view);
 
-	return index < 0 || (!feed->is_live && feed_is_hungry(feed)) ? NULL :
+	return index < 0 || (feed->can_rewind && feed_is_hungry(feed)) ? NULL :
 	       feed->history.frames[index];
 }
 
@@ -219,7 +219,7 @@ void view_play(struct view *view)
 {
 	const struct frame *frame = settled_frame(view);
 
-	if (frame)
+	if (frame && view->feed->wanted != NEWEST_FRAME)
 		feed_seek(view->feed, frame->number + 1);
 }
 

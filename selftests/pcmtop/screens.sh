@@ -55,11 +55,12 @@ test_each_of_384_cpus_has_its_cell() {
 	for size in '80 24' '100 30' '132 25'; do
 		# shellcheck disable=SC2086 # two words
 		view $size large.pcm
-		shows '^socket1 .*2100 .* 61 .* 110 +200 ' "^socket1 +192 $octet " '^cpu7 +80.0 '
+		shows '^socket1 .*2100 .* 61 .* 110 +200 ' "^socket1 +192 $octet " '^cpu7 +80.0 ' \
+			"$hints"
 		is "$(grep -o $octet screen | wc -l)" 48
 	done
 	view 132 43 large.pcm
-	shows '^socket1 +192 ▁▁▁▂▂▂▃▃▃▄▄▄ ' '^cpu7 +80.0 '
+	shows '^socket1 +192 ▁▁▁▂▂▂▃▃▃▄▄▄ ' '^cpu7 +80.0 ' "$hints"
 	is "$(grep -o '▁▁▁▂▂▂▃▃▃▄▄▄ ▅▅▅▅▅▅▆▆▆▇▇▇' screen | wc -l)" 48
 }
 
@@ -67,7 +68,7 @@ test_eight_sockets_at_80_by_24() {
 	mkserver 8 384 30 held full >eight.pcm
 	view 80 24 eight.pcm
 	shows '^socket7 +2700 .* 67 +170 +200 .* 44.0G +88.0 ' "^socket7 +336 $octet" \
-		'^Findings: 3 of 8, f for all' "^! socket0's memory .* 88 % of peak"
+		'^Findings: 3 of 8, f for all' "^! socket0's memory .* 88 % of peak" "$hints"
 	is "$(grep -o $octet screen | wc -l)" 48
 	press o
 	first_row '^cpu0 +10.0 '
@@ -81,7 +82,7 @@ test_cpus_share_cells_only_when_they_must() {
 	shows '^1024 CPUs: c0_percent, highest of 3 ' '^socket7 +896 ▃▅▇▄▆▇▅▇ '
 	mkserver 32 128 10 >many.pcm
 	view 60 16 many.pcm
-	shows '^and 29 more' "^socket24 +96 $octet"
+	shows '^and 29 more' "^socket24 +96 $octet" "$hints"
 	is "$(grep -o $octet screen | wc -l)" 16
 }
 
@@ -274,18 +275,23 @@ test_it_follows_the_size() {
 	ends 0
 }
 
+# The last line is drawn last.
+has_attributes() {
+	term capture-pane -pe >attributes && grep -q 'q quit' attributes
+}
+
 test_no_color_and_ascii() {
 	local colour="$escape\\[([0-9]+;)*(3[0-8]|4[0-8]|9[0-7])[;m]"
 
 	view 80 24 large.pcm
-	keep coloured term capture-pane -pe
-	has coloured "$colour"
-	keep with term capture-pane -p
+	mv screen with
+	await attributes has_attributes
+	has attributes "$colour"
 	start 80 24 'NO_COLOR=1 exec pcmtop -p large.pcm'
 	shows paused "$hints"
 	same screen with
-	keep plain term capture-pane -pe
-	lacks plain "$colour"
+	await attributes has_attributes
+	lacks attributes "$colour"
 	start 80 24 'LC_ALL=C exec pcmtop -p large.pcm'
 	shows '^socket1 +192 _\.:=\+\+x# ' "$hints"
 	LC_ALL=C lacks screen '[^ -~]'
@@ -328,12 +334,17 @@ test_the_terminal_is_restored_however_it_ends() {
 	done
 }
 
+# curses ignores the key while it draws.
+suspends() {
+	press C-z
+	screen_has Stopped
+}
+
 test_it_can_be_suspended() {
 	start 80 24 'PS1=ready exec dash -i'
 	press 'pcmtop -p small.pcm' Enter
 	shows "$hints"
-	press C-z
-	shows Stopped
+	await "a stop" suspends
 	is "$(modes)" '0 1 0 0'
 	term resize-window -x 100 -y 30
 	press fg Enter

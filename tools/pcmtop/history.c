@@ -186,32 +186,34 @@ void frame_free(struct frame *frame)
 	free(frame);
 }
 
-static bool is_full(const struct history *history)
+static size_t frame_bytes(const struct frame *frame)
 {
-	size_t bytes = 0;
-
-	for (unsigned int i = 0; i < history->nr_frames; i++) {
-		const struct frame *frame = history->frames[i];
-
-		bytes += frame->nr_values * sizeof(*frame->values) +
-			 frame->findings.nr_found * sizeof(*frame->findings.found);
-	}
-	return history->nr_frames == MAX_FRAMES ||
-	       (history->nr_frames >= MIN_FRAMES && bytes >= MAX_BYTES);
+	return frame->nr_values * sizeof(*frame->values) +
+	       frame->findings.nr_found * sizeof(*frame->findings.found);
 }
 
 /* Takes @frame over. The oldest frames make room, but for the one numbered @spared. */
 void history_add(struct history *history, struct frame *frame, u64 spared)
 {
-	while (is_full(history)) {
-		unsigned int i = history->frames[0]->number == spared;
-		struct frame *dropped = history->frames[i];
+	unsigned int count = history->nr_frames, kept = 0;
+	size_t bytes = 0;
 
-		memmove(&history->frames[i], &history->frames[i + 1],
-			(--history->nr_frames - i) * sizeof(void *));
-		frame_free(dropped);
+	for (unsigned int i = 0; i < history->nr_frames; i++)
+		bytes += frame_bytes(history->frames[i]);
+	for (unsigned int i = 0; i < history->nr_frames; i++) {
+		bool full = count == MAX_FRAMES || (count >= MIN_FRAMES && bytes >= MAX_BYTES);
+		struct frame *old = history->frames[i];
+
+		if (full && old->number != spared) {
+			bytes -= frame_bytes(old);
+			count--;
+			frame_free(old);
+		} else {
+			history->frames[kept++] = old;
+		}
 	}
-	history->frames[history->nr_frames++] = frame;
+	history->frames[kept] = frame;
+	history->nr_frames = kept + 1;
 }
 
 /* Returns the index of the first frame from @number on, or else of the newest; or -1. */

@@ -65,9 +65,9 @@ test_groups_that_need_turns_come_on_request() {
 	start 100 30 'exec pcmtop -i 200ms'
 	press f
 	shows '^- The key a adds the groups .*tlb' '^- dtlb: '
-	lacks screen '^!'
+	lacks screen '^[!~]'
 	press a
-	shows ' all .* live$' '^! cpu0-3 made .* page walks for data'
+	shows ' all .* live$' '^~ cpu0-3 made .* page walks for data'
 	lacks screen 'The key a'
 	signal TERM
 	ends 0

@@ -222,6 +222,14 @@ test_unknown_values_are_never_numbers() {
 	shows '^socket0 .* 120 +200 +▅\?▅ +20.0G '
 }
 
+test_a_finding_from_an_estimate_is_marked() {
+	mkserver 1 4 30 faults full >full.pcm
+	view 80 24 full.pcm
+	has screen "^! socket0's memory"
+	press Right
+	shows "^~ socket0's memory"
+}
+
 test_what_a_recording_lacks_is_left_out() {
 	mkserver 1 4 10 plain >plain.pcm
 	view 80 24 plain.pcm

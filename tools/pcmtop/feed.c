@@ -63,14 +63,21 @@ static void open_stream(struct feed *feed)
 	feed->failed = false;
 }
 
-/* Starts the device again, as @feed->sampling now says. The history starts again too. */
-void feed_resample(struct feed *feed)
+static void start_stream(struct feed *feed)
 {
 	if (feed->stream)
 		close_stream(feed);
 	feed->fd = sampling_start(&feed->sampling, feed->interval_ns);
-	feed->wanted = NEWEST_FRAME;
 	open_stream(feed);
+}
+
+/* Starts the device again, as @feed->sampling now says. The history starts again too. */
+void feed_resample(struct feed *feed)
+{
+	start_stream(feed);
+	if (sampling_refine(&feed->sampling, feed->stream))
+		start_stream(feed);
+	feed->wanted = NEWEST_FRAME;
 }
 
 /* The caller has set the choices of @feed->sampling. */

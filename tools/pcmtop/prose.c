@@ -39,8 +39,8 @@ static void write_text(struct pen *pen, enum style style, const char *lead, int 
 		int length = line_length(text, COLS - indent), y = pen->nr_lines++ - pen->scroll;
 
 		if (y >= 0 && y < pen->area.height) {
-			paint(pen->area.top + y, 0, *lead == '!' ? STYLE_ALERT : STYLE_HEADING,
-			      "%s", lead);
+			paint(pen->area.top + y, 0,
+			      style == STYLE_TITLE ? STYLE_ALERT : STYLE_HEADING, "%s", lead);
 			paint(pen->area.top + y, indent, style, "%.*s", length, text);
 		}
 		lead = "";
@@ -56,6 +56,12 @@ static struct pen pen_below_title(struct area area, int scroll)
 static const struct pcm_findings *findings_of(const struct view *view)
 {
 	return &view->feed->history.frames[view_frame(view)]->findings;
+}
+
+/* A finding that rests on an estimate says so. */
+static const char *lead_of(const struct pcm_finding *finding)
+{
+	return finding->nr_evidence && finding->evidence[0].estimated ? "~" : "!";
 }
 
 static void write_verdict(struct pen *pen, const struct pcm_findings *findings)
@@ -86,7 +92,7 @@ void draw_findings(const struct view *view, struct area area)
 		write_text(&trial, STYLE_PLAIN, "", INDENT, whole);
 		snprintf(text, sizeof(text), "%.*s...",
 			 line_length(whole, COLS - INDENT - (int)strlen("...")), whole);
-		write_text(&pen, STYLE_TITLE, "!", INDENT,
+		write_text(&pen, STYLE_TITLE, lead_of(&findings->found[i]), INDENT,
 			   pen.nr_lines + trial.nr_lines + shown - i - 1 <= pen.area.height ?
 			   whole : text);
 	}
@@ -127,7 +133,8 @@ static void write_findings(struct pen *pen, const struct view *view)
 
 	write_verdict(pen, findings);
 	for (unsigned int i = 0; i < findings->nr_found; i++) {
-		write_text(pen, STYLE_TITLE, "!", INDENT, findings->found[i].text);
+		write_text(pen, STYLE_TITLE, lead_of(&findings->found[i]), INDENT,
+			   findings->found[i].text);
 		write_text(pen, STYLE_PLAIN, "", 2 * INDENT, findings->found[i].advice);
 	}
 	if (!findings->nr_unmeasured)

@@ -16,6 +16,8 @@
 /* Beside numa, it would take turns on every slice of the L3. */
 #define CROWDING_GROUPS	BIT_ULL(PCM_GROUP_DDIO)
 
+#define FINE_SAMPLES	20	/* in a window */
+
 static u64 all_groups(void)
 {
 	return SOCKET_GROUPS | pcm_findings_groups();
@@ -62,12 +64,31 @@ int sampling_start(struct sampling *sampling, u64 interval_ns)
 {
 	if (sampling->restricted)
 		return start(sampling, 0, interval_ns, false);
+	if (sampling->fine)
+		interval_ns /= FINE_SAMPLES;
 	if (sampling->all)
 		return start(sampling, all_groups(), interval_ns, false);
 	if (!sampling->groups)
 		sampling->groups = try(sampling, all_groups() & ~CROWDING_GROUPS, true).groups |
 				   (sampling->exact ? 0 : SOCKET_GROUPS);
 	return start(sampling, sampling->groups, interval_ns, sampling->exact);
+}
+
+/*
+ * Where no box counts the time for which the clock was limited, the module samples
+ * bits, and one sample says all or nothing. Returns true if @stream must start again.
+ */
+bool sampling_refine(struct sampling *sampling, const struct pcm_stream *stream)
+{
+	if (sampling->fine || sampling->restricted)
+		return false;
+	for (unsigned int i = 0; i < stream->nr_instances; i++) {
+		const struct pcm_node *node = &stream->instances[i]->node;
+
+		if (node->first[PCM_Q_LIMIT_POWER] && !(pcm_kinds[node->kind].flags & PCM_KIND_BOX))
+			sampling->fine = true;
+	}
+	return sampling->fine;
 }
 
 /* The groups that only @sampling->all would ask for */

@@ -32,9 +32,10 @@ struct unit {
  * A count is a sum of terms. A quantity of a wider scope than the register's
  * comes from the unit above it, one of a narrower scope from all those below,
  * or with .only = N + 1, from the Nth on the die. With EVENLY, the die's sum is
- * split among the register's like.
+ * split among the register's like; with ELSEWHERE, that of the other dies is.
  */
 #define EVENLY		(~0U)
+#define ELSEWHERE	(~1U)
 
 struct term {
 	enum rig_quantity quantity;

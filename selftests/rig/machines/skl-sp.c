@@ -32,6 +32,15 @@ static const struct register_spec registers[] = {
 	INTEL_POWER_REGISTERS,
 	{ REG_CONSTANT, RIG_DIE, 0x300, .value_for = root_buses },
 	ENERGY(DIE, 0x619, DRAM_JOULES, 16),
+	/* For turbostat: ranges of power, DRAM's limit, idle latencies and TDP levels. */
+	CONSTANT(0x614, 150ULL * 8),
+	CONSTANT(0x61c, 35ULL * 8),
+	CONSTANT(0x618, 0),
+	CONSTANT(0x60a, 0),
+	CONSTANT(0x60b, 0),
+	CONSTANT(0x60c, 0),
+	CONSTANT(0x648, 0), CONSTANT(0x649, 0), CONSTANT(0x64a, 0),
+	CONSTANT(0x64b, 0), CONSTANT(0x64c, 0),
 	/* A client's idle states and its cores' energy read zero. */
 	CONSTANT(0x3fc, 0),
 	CONSTANT(0x3fe, 0),
@@ -71,12 +80,18 @@ static const struct event core_events[] = {
 	INTEL_UOP_EVENTS(0x010d),
 	INTEL_WALK_EVENTS(0x08, 0x49, 0x85, 0xf),
 	INTEL_AVX512_FLOP_EVENTS,
+	/* Reads from local and from remote memory, with what pcm-numa has in the two filters */
+	{ 0x01b7, { SPREAD(READ_BYTES, 1), SPREAD(REMOTE_READ_BYTES, -1) },
+	  .filter_mask = 0xffffffff, .filter = 0xc4008fff },
+	{ 0x01bb, { { RIG_REMOTE_READ_BYTES, 1.0 / 64, ELSEWHERE } },
+	  .filter_mask = 0xffffff00ULL << 32, .filter = 0xf8008f00ULL << 32 },
 	{}
 };
 
 static const struct box_spec core = {
 	INTEL_CORE_PMU,
 	.counters = 4,
+	.filters = { 0x1a6, 0x1a7 },
 	.events = core_events,
 	.fixed = { INTEL_FIXED_COUNTERS },
 };

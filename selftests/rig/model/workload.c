@@ -181,8 +181,9 @@ static bool is_nth_on_die(const struct unit *unit, unsigned int nth,
 	return unit->nth == nth && unit->node == neighbour->node;
 }
 
-static wide_t even_share(const struct unit *unit, enum rig_quantity id, int64_t time)
+static wide_t even_share(const struct unit *unit, const struct term *term, int64_t time)
 {
+	enum rig_quantity id = term->quantity;
 	unsigned int alike = 0;
 	struct unit **other;
 	wide_t sum = 0;
@@ -190,7 +191,7 @@ static wide_t even_share(const struct unit *unit, enum rig_quantity id, int64_t 
 	for (other = units[unit->scope]; *other; other++)
 		alike += (*other)->node == unit->node;
 	for (other = units[quantities[id].scope]; *other; other++)
-		if ((*other)->node == unit->node)
+		if (((*other)->node == unit->node) == (term->only == EVENLY))
 			sum += count_at(*other, id, time);
 	return sum / alike;
 }
@@ -203,8 +204,8 @@ static wide_t term_count(const struct unit *unit, const struct term *term,
 
 	if (term->quantity > RIG_QUANTITIES)
 		return playback_count(unit, term->quantity, time);
-	if (term->only == EVENLY)
-		return even_share(unit, term->quantity, time);
+	if (term->only == EVENLY || term->only == ELSEWHERE)
+		return even_share(unit, term, time);
 	if (unit->series[term->quantity])
 		return count_at(unit, term->quantity, time);
 	for (other = units[quantities[term->quantity].scope]; *other; other++)

@@ -520,6 +520,46 @@ TEST(nonsense_is_harmless)
 	}
 }
 
+TEST(sockets_give_the_hottest_the_sum_of_limits_and_the_mean_throttling)
+{
+	struct pcm_node *total = TREE();
+
+	for (int i = 0; i < 2; i++) {
+		struct pcm_node *socket = NODE(total, SOCKET, SECOND);
+
+		COUNT(socket, TEMPERATURE, 80 - 25 * i);
+		SCALED(socket, POWER_LIMIT, 920 + 280 * i, 1, 8);
+		SCALED(socket, THROTTLED, i ? 256 : 768, 1, 1024);
+	}
+	ASSERT_METRIC(total, "temperature_celsius", 80, OK);
+	ASSERT_METRIC(total, "power_limit_watts", 115 + 150, OK);
+	ASSERT_METRIC(total, "throttled_percent", 50, OK);
+}
+
+TEST(an_empty_channel_does_not_raise_the_peak)
+{
+	struct pcm_node *socket = NODE(TREE(), SOCKET, SECOND), *channel;
+
+	for (int i = 0; i < 3; i++) {
+		channel = NODE(socket, CHANNEL, SECOND);
+		COUNT(channel, MEM_CLOCKS, 1000);
+		COUNT(channel, MEM_BUS_USED, 800 - 400 * i);
+	}
+	ASSERT_METRIC(socket, "mem_busy_percent", 60, OK);
+	ASSERT_METRIC(channel, "mem_busy_percent", 0, OK);
+}
+
+TEST(one_socket_measures_the_whole_board)
+{
+	for (int joules = 99; joules <= 100; joules++) {
+		struct pcm_node *total = TREE();
+
+		COUNT(NODE(total, SOCKET, SECOND), PLATFORM_ENERGY, joules);
+		COUNT(NODE(total, SOCKET, SECOND), PACKAGE_ENERGY, 40);
+		ASSERT_METRIC(total, "platform_watts", joules, joules < 100 ? IS(ESTIMATED) : OK);
+	}
+}
+
 /* Now and then with a status, a zero, a second column or a negative scale */
 static void add_random_columns(struct pcm_node *node, unsigned int first)
 {

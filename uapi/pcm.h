@@ -273,6 +273,8 @@ struct pcm_event {
 
 /* Events that do not fit on the counters take turns, and are estimates. */
 #define PCM_CONFIG_ROTATE		0x1U
+/* What the groups ask of a box that is full is missing, and takes no turns. */
+#define PCM_CONFIG_TRIM			0x2U
 
 /**
  * struct pcm_config - the argument of PCM_IOC_START

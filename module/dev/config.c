@@ -11,6 +11,8 @@
 #include "sampler/defaults.h"
 #include "sampler/quota.h"
 
+#define KNOWN_FLAGS	(PCM_CONFIG_ROTATE | PCM_CONFIG_TRIM)
+
 static const struct pcm_quota all_readers = {
 	.qualifier = "",
 	.max_ring_bytes = PCM_MAX_RING_BYTES,
@@ -74,7 +76,7 @@ static int copy_settings(struct pcm_settings *settings,
 			 const struct pcm_config *config,
 			 struct pcm_error *error)
 {
-	if (config->flags & ~PCM_CONFIG_ROTATE ||
+	if (config->flags & ~KNOWN_FLAGS ||
 	    memchr_inv(config->reserved, 0, sizeof(config->reserved)))
 		return pcm_refuse(error, -EINVAL,
 				  "unknown flags or reserved fields are set; the module may be older than this program");
@@ -85,6 +87,7 @@ static int copy_settings(struct pcm_settings *settings,
 	settings->interval_ns = config->interval_ns;
 	settings->groups = config->groups;
 	settings->rotate = config->flags & PCM_CONFIG_ROTATE;
+	settings->trim = config->flags & PCM_CONFIG_TRIM;
 	settings->nr_events = config->nr_events;
 	if (copy_from_user(settings->events, u64_to_user_ptr(config->events),
 			   config->nr_events * sizeof(*settings->events)))

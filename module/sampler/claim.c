@@ -124,6 +124,12 @@ void pcm_prepare_counter(const struct pcm_request *request)
 		pcm_counter_demand_proof(counter);
 }
 
+static bool may_trim(const struct pcm_plan *plan, const struct pcm_request *request)
+{
+	return plan->settings->trim && request->counter->set->uncore && request->term &&
+	       !(request->need & PCM_WANTED);
+}
+
 static int claim_event(struct pcm_plan *plan, struct pcm_counter_set *set,
 		       struct pcm_request *request)
 {
@@ -136,6 +142,10 @@ static int claim_event(struct pcm_plan *plan, struct pcm_counter_set *set,
 		return 0;
 	if (err == -EBUSY && pcm_borrow_counters(plan, set))
 		err = pcm_counter_arm(request->counter);
+	if (err == -EBUSY && may_trim(plan, request)) {
+		pcm_drop_request(plan, request, PCM_REASON_BOX_FULL);
+		return 0;
+	}
 	if (err == -EBUSY && plan->settings->rotate && !pcm_must_be_pinned(request))
 		err = pcm_take_turns(set, request);
 	if (!err || err == -ENOMEM)

@@ -27,7 +27,7 @@ static const char *const reason_texts[PCM_NR_REASONS] = {
 	[PCM_REASON_CPU_EXCLUDED] =
 		"only a CPU that is not sampled can read it; add the first CPU of each socket to the CPU list",
 	[PCM_REASON_BOX_FULL] =
-		"the default groups take all the counters of its box",
+		"other metrics take all the counters of its box",
 	[PCM_REASON_NOT_FITTED] =
 		"this machine has no such memory, or its kernel is older than 6.11",
 };

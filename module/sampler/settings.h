@@ -12,6 +12,7 @@
  * @groups: a mask of &enum pcm_group
  * @enable: of the default settings, whether a sampler runs with them
  * @rotate: events that do not fit take turns, instead of being refused
+ * @trim: but a box does without those of groups
  * @nr_events: entries in @events
  * @events: raw events, in the form that pcm_settings_check() leaves
  * @cpus: the only CPUs that get a timer, an IPI or a counter
@@ -21,6 +22,7 @@ struct pcm_settings {
 	u64 groups;
 	bool enable;
 	bool rotate;
+	bool trim;
 	unsigned int nr_events;
 	struct pcm_event events[PCM_MAX_EVENTS];
 	struct cpumask cpus;

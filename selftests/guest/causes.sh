@@ -67,7 +67,7 @@ spr() {
 	lacks="$xeon_power,socket1/platform_*,link_busy_*"
 	exact socket,power,link-use,io,tlb,flops -x "$lacks,$xeon_socket" -e 'platform_*'
 	together -x "$lacks,$xeon_states,$other_memory,mem_read_latency_ns" \
-		-r "mem_page_*,$numa,link_l0p_*,link_l1_*,ddio_*,?tlb_mpki,flops*"
+		-r "mem_page_*,uncore_freq_*,mem_remote_*,link_l0p_*,link_l1_*,ddio_*,?tlb_mpki,flops*"
 }
 
 xeon_max() {
@@ -80,7 +80,7 @@ gnr() {
 	exact socket,power,memory,link-use,io,tlb,flops -x "$lacks,$xeon_socket,$no_room,hbm_*"
 	exact numa,branch
 	together -x "$lacks,$xeon_states,$no_room,hbm_*" \
-		-r "$numa,link_l0p_*,link_l1_*,ddio_*,?tlb_mpki,flops*"
+		-r "uncore_freq_*,mem_remote_*,link_l0p_*,link_l1_*,ddio_*,?tlb_mpki,flops*"
 }
 
 # The reasons for a limit are sampled bits, which power-readings judges.

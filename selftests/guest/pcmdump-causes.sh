@@ -91,8 +91,8 @@ unknown_devices_are_said_to_be() {
 
 a_full_box_gives_that_reason() {
 	show -g memory --show mem_bytes,mem_busy_percent,mem_page_hit_percent
-	has err 'no mem_busy_percent: the default groups take all the counters of its box'
-	has err 'no mem_page_hit_percent: the default groups take all'
+	has err 'no mem_busy_percent: other metrics take all the counters of its box'
+	has err 'no mem_page_hit_percent: other metrics take all'
 	lacks out '~'
 }
 

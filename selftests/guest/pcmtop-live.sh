@@ -75,7 +75,8 @@ test_groups_that_need_turns_come_on_request() {
 
 	start 80 24 'exec pcmtop --exact -i 200ms'
 	shows '^socket0 .* 115 +115 .* 24.0G '
-	lacks screen 'peak%|~'
+	shows 'peak%'
+	lacks screen '~'
 }
 
 test_an_offline_cpu_and_busy_counters() {
@@ -91,7 +92,7 @@ test_an_offline_cpu_and_busy_counters() {
 	echo 1 >/sys/devices/system/cpu/cpu3/online
 	shows '^cpu3 +[0-9]'
 	press f
-	shows 'does not fit on PMU uncore_cha'
+	shows 'remote-memory: .*other metrics take all the counters of its box'
 	press q
 	ends 0
 }

@@ -4,6 +4,7 @@
 #include <kselftest_harness.h>
 #include <math.h>
 #include "inspect.h"
+#include "reader.h"
 
 #define TJ_MAX		100
 #define CHANNEL_PEAK	12.8e9
@@ -111,6 +112,30 @@ TEST_F(xeon, sysfs_rotates_only_if_told_to_and_keeps_the_defaults_exact)
 	EXPECT_TRUE(sysfs_is_true("socket0_link0", "link_in_bytes_per_sec"));
 	EXPECT_EQ(0, lines_matching(sysfs_text("socket0", "status"), "_bytes"));
 	EXPECT_EQ(1, lines_matching(sysfs_text("socket0", "status"), "l1_percent:estimated"));
+}
+
+TEST_F(xeon, a_reader_can_have_what_fits_in_place_of_turns)
+{
+	struct pcm_config config = {
+		.interval_ns = 1000ULL * long_interval_us(), .groups = GROUP(MEMORY),
+	};
+	struct reader *reader;
+
+	load("");
+	EXPECT_EQ(NULL, reader_start(&config));
+	EXPECT_EQ(EBUSY, errno);
+	config.flags = PCM_CONFIG_TRIM | PCM_CONFIG_ROTATE;
+	reader = reader_start(&config);
+	ASSERT_NE(NULL, reader);
+	for (unsigned int i = 0; i < reader->stream->nr_missing; i++)
+		EXPECT_EQ(!strcmp(reader->stream->missing[i].metric, "mem_read_latency_ns"),
+			  reader->stream->missing[i].reason == PCM_REASON_BOX_FULL);
+	ASSERT_TRUE(reader_tick(reader) && reader_tick(reader));
+	EXPECT_EQ(NULL, reader_result(reader, "socket0", "mem_read_latency_ns"));
+	EXPECT_TRUE(reader_row(reader, "socket0")->ok);
+	EXPECT_TRUE(reader_is_true(reader, "socket0", "mem_busy_percent"));
+	EXPECT_TRUE(reader_is_true(reader, "socket0", "mem_page_hit_percent"));
+	reader_close(reader);
 }
 
 TEST_F(xeon, raw_events_stay_on_the_instances_of_their_pmus)

@@ -2,7 +2,7 @@
 /*
  * perf changes turns at every tick of the kernel, on each CPU and box that has
  * any, which costs far more than all the rest. So unless the user asks for all,
- * only the groups of the sockets' lines take turns, and others must fit.
+ * boxes count what fits, and on CPUs only the groups of the sockets' lines take turns.
  */
 #include "device/device.h"
 #include "findings.h"
@@ -13,7 +13,7 @@
 			 BIT_ULL(PCM_GROUP_MEMORY) | BIT_ULL(PCM_GROUP_NUMA) |	\
 			 BIT_ULL(PCM_GROUP_IO))
 
-/* Beside numa, it would take turns on every slice of the L3. */
+/* Beside numa, it fits on no slice of the L3. */
 #define CROWDING_GROUPS	BIT_ULL(PCM_GROUP_DDIO)
 
 #define FINE_SAMPLES	20	/* in a window */
@@ -29,6 +29,7 @@ static int start(struct sampling *sampling, u64 groups, u64 interval_ns, bool ex
 		.config = { .interval_ns = interval_ns, .groups = groups },
 		.any_interval = true,
 		.exact = exact,
+		.trim = !sampling->all,
 	};
 	int fd = device_start_what_fits(request, &sampling->left_out);
 

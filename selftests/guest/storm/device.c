@@ -37,7 +37,7 @@ static struct pcm_config any_config(struct pcm_event events[4], __u8 *cpus)
 	struct pcm_config config = {
 		.interval_ns = pick(intervals),
 		.groups = below(8) | (below(4) ? 0 : 1 << below(PCM_GROUP_FLOPS + 1)),
-		.flags = below(2) ? PCM_CONFIG_ROTATE : 0,
+		.flags = below(4) & (PCM_CONFIG_ROTATE | PCM_CONFIG_TRIM),
 		.cpus = (uintptr_t)cpus,
 		.cpus_size = !below(3),
 		.events = (uintptr_t)events,

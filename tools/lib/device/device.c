@@ -60,14 +60,14 @@ static int start(struct pcm_config *config)
 }
 
 /* A module older than this program refuses the flag; the first reason then holds. */
-static int start_rotating(struct pcm_config *config, int first_code)
+static int start_with(struct pcm_config *config, u32 flag, int first_code)
 {
 	struct pcm_config refused = *config;
 	int code;
 
-	config->flags = PCM_CONFIG_ROTATE;
+	config->flags |= flag;
 	code = start(config);
-	rotates = !code;
+	rotates = !code && flag == PCM_CONFIG_ROTATE;
 	if (code != EINVAL || !strstr(config->error, "unknown flags"))
 		return code;
 	*config = refused;
@@ -92,10 +92,12 @@ int device_start(const struct device_request *request, struct pcm_error *error)
 		config.interval_ns = 0;
 		code = start(&config);
 	}
+	if (code == EBUSY && request->trim)
+		code = start_with(&config, PCM_CONFIG_TRIM, code);
 	if (code == EBUSY)
 		code = loan_start_alone(start, &config);
 	if (code == EBUSY && !request->exact)
-		code = start_rotating(&config, code);
+		code = start_with(&config, PCM_CONFIG_ROTATE, code);
 	if (code)
 		pcm_set_error(error, "%.*s", (int)sizeof(config.error),
 			      *config.error ? config.error : strerror(code));

@@ -13,11 +13,13 @@
  * @config: for PCM_IOC_START, without flags
  * @any_interval: if this reader may not have the interval, take the module's setting
  * @exact: fail rather than let events take turns
+ * @trim: before either, do without the metrics that do not fit on a box
  */
 struct device_request {
 	struct pcm_config config;
 	bool any_interval;
 	bool exact;
+	bool trim;
 };
 
 int device_open(struct pcm_error *error);

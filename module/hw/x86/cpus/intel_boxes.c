@@ -171,7 +171,7 @@ const struct pcm_box pcm_snr_boxes[] = {
 };
 
 #define SPR_UPI(peak)	UPI(peak, upi_in, upi_out, upi_states)
-#define SPR_CHA(...)	CHA(pcm_spr_cha, cha_clock, __VA_ARGS__, pcm_icx_ddio)
+#define SPR_CHA(...)	CHA(pcm_spr_cha, __VA_ARGS__, pcm_icx_ddio, cha_clock)
 
 const struct pcm_box pcm_spr_boxes[] = {
 	IMC(55, pcm_spr_memory, pcm_spr_memory_use),

@@ -49,15 +49,15 @@ test_turbostat_agrees_on_power() {
 	turbostat -n 1 -i 1 --show Package,CPU,CoreTmp,PkgTmp,PKG_%,RAM_% >out 2>&1 ||
 		fail "$(cat out)"
 	for socket in socket0 socket1; do
-		agrees $socket temperature_celsius "$(column PkgTmp)"
-		agrees $socket throttled_percent "$(column PKG_%)"
-		agrees $socket dram_throttled_percent "$(column RAM_%)"
-		agrees $socket power_limit_watts \
+		agrees "$socket" temperature_celsius "$(column PkgTmp)"
+		agrees "$socket" throttled_percent "$(column PKG_%)"
+		agrees "$socket" dram_throttled_percent "$(column RAM_%)"
+		agrees "$socket" power_limit_watts \
 			'$0 ~ "cpu" socket ": PKG Limit #1: ENabled" { print substr($6, 2) }'
-		agrees $socket power_limit_short_watts \
+		agrees "$socket" power_limit_short_watts \
 			'$0 ~ "cpu" socket ": PKG Limit #2: ENabled" { print substr($6, 2) }'
-		near "$(ours ${socket}_core0 temperature_celsius)" \
-			"$(awk -v socket=${socket#socket} "$(column CoreTmp)" out)"
+		near "$(ours "${socket}_core0" temperature_celsius)" \
+			"$(awk -v socket="${socket#socket}" "$(column CoreTmp)" out)"
 	done
 }
 
@@ -65,13 +65,13 @@ test_pcm_power_agrees_on_limits_and_the_uncore() {
 	measure power
 	exits 0 pcm-power 1 -m -1 -p 3 -i=1
 	for socket in socket0 socket1; do
-		agrees $socket limit_thermal_percent "$(after 'Thermal freq limit cycles:')"
-		agrees $socket limit_power_percent "$(after 'Power freq limit cycles:')"
-		agrees $socket uncore_freq_mhz "$(after 'Uncore Freq:' | sed 's/+ 0/* 1000/')"
+		agrees "$socket" limit_thermal_percent "$(after 'Thermal freq limit cycles:')"
+		agrees "$socket" limit_power_percent "$(after 'Power freq limit cycles:')"
+		agrees "$socket" uncore_freq_mhz "$(after 'Uncore Freq:' | sed 's/+ 0/* 1000/')"
 	done
 	exits 0 pcm-power 1 -m -1 -p 2 -i=1
 	for socket in socket0 socket1; do
-		agrees $socket limit_prochot_percent "$(after 'External prochot cycles:')"
+		agrees "$socket" limit_prochot_percent "$(after 'External prochot cycles:')"
 	done
 }
 
@@ -80,7 +80,7 @@ test_pcm_latency_agrees_on_memory() {
 	# It never ends by itself.
 	timeout -s INT 8 pcm-latency >out 2>err
 	for socket in socket0 socket1; do
-		agrees $socket mem_read_latency_ns \
+		agrees "$socket" mem_read_latency_ns \
 			'/^DDR read/ { ddr = 1 } ddr && $1 == "Socket" socket ":" { print $2; exit }'
 	done
 }
@@ -102,9 +102,9 @@ test_pcm_numa_agrees() {
 	exits 0 pcm-numa 1 -csv -i=1
 	rigctl steady 1
 	for socket in socket0 socket1; do
-		agrees $socket mem_local_bytes_per_sec \
+		agrees "$socket" mem_local_bytes_per_sec \
 			'split($0, at, ",") > 5 && at[1] == socket { print 64 * at[5] }'
-		agrees $socket mem_remote_bytes_per_sec \
+		agrees "$socket" mem_remote_bytes_per_sec \
 			'split($0, at, ",") > 5 && at[1] == 1 - socket "" { print 64 * at[6] }'
 	done
 	agrees total mem_remote_percent \
@@ -123,8 +123,8 @@ test_perf_iostat_agrees() {
 		bus=$(sed -n "s/^$stack, bus \(.......\):.*/\1/p" stacks) at=1
 		for metric in io_read io_write mmio_read mmio_write; do
 			at=$((at + 1))
-			agrees "$stack" ${metric}_bytes_per_sec \
-				'$1 == "'"$bus"'" { print 1048576 * $'$at' }'
+			agrees "$stack" "${metric}_bytes_per_sec" \
+				'$1 == "'"$bus"'" { print 1048576 * $'"$at"' }'
 		done
 	done
 }

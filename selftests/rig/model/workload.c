@@ -191,7 +191,7 @@ static wide_t even_share(const struct unit *unit, const struct term *term, int64
 	for (other = units[unit->scope]; *other; other++)
 		alike += (*other)->node == unit->node;
 	for (other = units[quantities[id].scope]; *other; other++)
-		if (((*other)->node == unit->node) == (term->only == EVENLY))
+		if (term->only == ((*other)->node == unit->node ? EVENLY : ELSEWHERE))
 			sum += count_at(*other, id, time);
 	return sum / alike;
 }

@@ -90,7 +90,7 @@ test_sysfs_takes_what_list_prints() {
 }
 
 test_watch_takes_several_metrics() {
-	exits 0 pcmdump watch 'total/ipc,mem_*e_bytes_per_sec' cpu1/twice -m twice=2*ipc \
+	exits 0 pcmdump watch 'total/ipc,mem_w*_per_sec' cpu1/twice -m twice=2*ipc \
 		-i 100ms -n 2
 	is "$(cut -d, -f1,2 out | sort | xargs)" "cpu1/twice,1 cpu1/twice,2 total/ipc,1 \
 total/ipc,2 total/mem_write_bytes_per_sec,1 total/mem_write_bytes_per_sec,2"

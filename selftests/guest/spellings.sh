@@ -14,10 +14,12 @@ tab=$(printf '\t')
 # counts_as_perf EVENTS SCALE: on a hybrid, perf has a line for each type of core.
 counts_as_perf() {
 	keep ours pcmdump -e "$1" --format csv --per total -i 100ms -n 2
-	exits 0 perf stat -a -x "$tab" -e "$1" -I 100 --interval-count 1 -o theirs
+	# Its first interval starts when its events do, which is before its clock does.
+	exits 0 perf stat -a -x "$tab" -e "$1" -I 100 --interval-count 2 -o theirs
 	awk -F, -v scale="$2" 'END {
 		for (i = 5; i <= NF && $i != ""; i++) print $i * scale * 1e9 / $3 }' ours >rates
-	awk -F "$tab" -v n="$(wc -l <rates)" 'NF > 2 { rate[n > 1 ? i++ : 0] += $2 / $1 }
+	awk -F "$tab" -v n="$(wc -l <rates)" 'NF > 2 && !first { first = $1 }
+		NF > 2 && $1 > first { rate[n > 1 ? i++ : 0] += $2 / ($1 - first) }
 		END { for (i = 0; i < n; i++) print rate[i] }' theirs | paste rates - >pairs
 	has ours ',ok,'
 	has pairs .
@@ -37,7 +39,7 @@ says_what_to_type() {
 }
 
 another_event_differs() {
-	perf() { command perf stat -a -x "$tab" -e rc5 -I 100 --interval-count 1 -o theirs; }
+	perf() { command perf stat -a -x "$tab" -e rc5 -I 100 --interval-count 2 -o theirs; }
 	! (counts_as_perf rc4 1) >wrong && has wrong ' is not '
 }
 

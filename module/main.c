@@ -6,6 +6,7 @@
 #include "base/worker.h"
 #include "debugfs/debugfs.h"
 #include "dev/chardev.h"
+#include "engine/probes.h"
 #include "engine/timer.h"
 #include "hw/machine.h"
 #include "hw/topology.h"
@@ -32,6 +33,7 @@ static const struct {
 	{ pcm_machine_init },
 	{ pcm_timer_init },
 	{ pcm_worker_init,	pcm_worker_exit },
+	{ pcm_probes_init,	pcm_probes_exit },
 	{ pcm_topology_init,	pcm_topology_exit },
 	{ pcm_pmu_init,		pcm_pmu_exit },
 	{ pcm_recovery_init,	pcm_recovery_exit },

@@ -29,6 +29,8 @@
 #define PCM_MAX_INSTANCES	32768	/* in a stream */
 #define PCM_MAX_COUNTERS	255	/* of an instance */
 #define PCM_MAX_RECORD		4096	/* bytes */
+#define PCM_MAX_SPLITTING	4	/* samplers with cgroups or processes */
+#define PCM_CGROUP_SLOTS	4096
 
 /* What to collect. The numbers are bit positions in a mask of groups. */
 enum pcm_group {
@@ -275,6 +277,9 @@ struct pcm_event {
 #define PCM_CONFIG_ROTATE		0x1U
 /* What the groups ask of a box that is full is missing, and takes no turns. */
 #define PCM_CONFIG_TRIM			0x2U
+/* Each CPU's samples are split among cgroups; or among processes, with theirs. */
+#define PCM_CONFIG_CGROUPS		0x4U
+#define PCM_CONFIG_PROCESSES		0x8U
 
 /**
  * struct pcm_config - the argument of PCM_IOC_START
@@ -325,6 +330,8 @@ enum pcm_record_type {
 	PCM_RECORD_TICK		= 8,
 	PCM_RECORD_LABEL	= 9,
 	PCM_RECORD_DEVICES	= 10,
+	PCM_RECORD_CGROUP	= 11,
+	PCM_RECORD_USAGE	= 12,
 };
 
 /**
@@ -343,6 +350,9 @@ struct pcm_record {
 /* The reader lacks CAP_PERFMON, and gets whole windows only. */
 #define PCM_HEADER_RESTRICTED	0x1U
 #define PCM_HEADER_HYPERVISOR	0x2U
+/* There are USAGE records; with both flags, they are those of processes. */
+#define PCM_HEADER_CGROUPS	0x4U
+#define PCM_HEADER_PROCESSES	0x8U
 
 /**
  * struct pcm_header_record - the first record
@@ -418,6 +428,8 @@ struct pcm_instance_record {
 
 /* The values are readings, not deltas. */
 #define PCM_COUNTER_GAUGE	0x1U
+/* It has a value in USAGE records. */
+#define PCM_COUNTER_SPLIT	0x2U
 
 /**
  * struct pcm_counter_record - describes one value in an instance's samples
@@ -535,6 +547,68 @@ static inline const __u8 *pcm_sample_status(const struct pcm_sample_record *s)
 {
 	return (const __u8 *)&s->values[s->nr_values];
 }
+
+/* The path goes on beyond what the record holds. */
+#define PCM_CGROUP_CUT		0x1U
+
+/**
+ * struct pcm_cgroup_record - names a cgroup for the USAGE records that follow
+ * @head: PCM_RECORD_CGROUP
+ * @slot: below PCM_CGROUP_SLOTS; it no longer stands for any earlier cgroup
+ * @flags: PCM_CGROUP_*
+ * @id: the inode number of its directory
+ * @path: from the root of the unified hierarchy; any bytes
+ */
+struct pcm_cgroup_record {
+	struct pcm_record head;
+	__u32 slot;
+	__u32 flags;
+	__aligned_u64 id;
+	char path[];
+};
+
+enum pcm_owner {
+	PCM_OWNER_IDLE		= 0,
+	PCM_OWNER_OTHER		= 1,	/* tasks that were not told apart */
+	PCM_OWNER_CGROUP	= 2,
+	PCM_OWNER_PROCESS	= 3,
+};
+
+/* Why counts went to PCM_OWNER_OTHER: no room, or the limit on sampling's cost */
+#define PCM_USAGE_FULL		0x1U
+#define PCM_USAGE_THROTTLED	0x2U
+/* The process descends from the one that started the sampler, all since the start. */
+#define PCM_USAGE_DESCENDANT	0x4U
+
+/**
+ * struct pcm_usage_record - one owner's part of the CPU's SAMPLE before it
+ * @head: PCM_RECORD_USAGE
+ * @owner: &enum pcm_owner; one may have several records, which add up
+ * @flags: PCM_USAGE_*
+ * @nr_values: how many of the CPU's counters have PCM_COUNTER_SPLIT
+ * @cgroup: for a cgroup or a process, the slot of a CGROUP record
+ * @run_ns: the time for which it had the CPU
+ * @switches: how often one of its tasks left the CPU
+ * @started_ns: of a process, on CLOCK_MONOTONIC; 0 for a thread that has exited
+ * @pid: of a process, in the first PID namespace
+ * @execs: of a process; of its records, one with the most has its latest name
+ * @name: of a process; any bytes
+ * @values: in the order of those counters; their statuses are the sample's
+ */
+struct pcm_usage_record {
+	struct pcm_record head;
+	__u8 owner;
+	__u8 flags;
+	__u16 nr_values;
+	__u32 cgroup;
+	__aligned_u64 run_ns;
+	__aligned_u64 switches;
+	__aligned_u64 started_ns;
+	__u32 pid;
+	__u32 execs;
+	char name[16];
+	__aligned_u64 values[];
+};
 
 /**
  * struct pcm_tick_record - says that every record of a tick has been given

@@ -5,9 +5,10 @@
  *  1. the worker's list of jobs, which is held while they run
  *  2. the sysfs settings
  *  3. the values that sysfs shows, or the stream of one open file
- *  4. the CPU hotplug lock
- *  5. pcm_mutex
- *  6. the scan of perf's PMUs
+ *  4. the count of the probes' users
+ *  5. the CPU hotplug lock
+ *  6. pcm_mutex
+ *  7. the scan of perf's PMUs
  *
  * pcm_mutex covers every change to samplers, counter sets, counters, instances
  * and the list of PMUs. No counter set loses its CPU without it, so the hotplug
@@ -16,8 +17,8 @@
  *
  * Two kinds of code do without pcm_mutex:
  *
- *  - The timer. What it uses is changed on its own CPU with interrupts off, by
- *    pcm_counter_set_call(), or while it is not on the timer's lists. The
+ *  - The timer and the probes. What they use is changed on its CPU with interrupts
+ *    off, by pcm_counter_set_call(), or while it is not on their lists. The
  *    exceptions are in a counter: its event is published by a store-release,
  *    and single bytes pass to and from the worker by WRITE_ONCE() or xchg().
  *  - A sampler's consumer. It walks the list of targets, which only grows, and

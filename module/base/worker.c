@@ -3,6 +3,7 @@
  * The module's worker. Timers and notifiers cannot sleep or take our
  * locks, so they wake this instead. Its jobs do not run while all is well.
  */
+#include <linux/irq_work.h>
 #include <linux/jiffies.h>
 #include <linux/mutex.h>
 #include <linux/workqueue.h>
@@ -18,12 +19,24 @@ static DEFINE_MUTEX(jobs_lock);	/* held while they run */
 
 static struct workqueue_struct *queue;
 static struct delayed_work work;
+static struct irq_work waker;
 static atomic_t rescan_wanted;
 
 /* Does not hasten a run that is already due, so retries stay a second apart. */
 void pcm_worker_wake(void)
 {
 	queue_delayed_work(queue, &work, DEBOUNCE_JIFFIES);
+}
+
+static void wake_now(struct irq_work *unused)
+{
+	pcm_worker_wake();
+}
+
+/* The same from any context, also under the scheduler's locks */
+void pcm_worker_wake_soon(void)
+{
+	irq_work_queue(&waker);
 }
 
 /* A CPU or a PMU has come or gone. */
@@ -70,6 +83,7 @@ static void run_jobs(struct work_struct *unused)
 int pcm_worker_init(void)
 {
 	INIT_DELAYED_WORK(&work, run_jobs);
+	init_irq_work(&waker, wake_now);
 	queue = alloc_ordered_workqueue(KBUILD_MODNAME, 0);
 	return queue ? 0 : -ENOMEM;
 }
@@ -77,6 +91,7 @@ int pcm_worker_init(void)
 /* Nothing may wake it any more. */
 void pcm_worker_exit(void)
 {
+	irq_work_sync(&waker);
 	cancel_delayed_work_sync(&work);
 	destroy_workqueue(queue);
 }

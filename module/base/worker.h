@@ -26,6 +26,7 @@ void pcm_worker_remove(struct pcm_job *job);
 
 /* From any context but an NMI */
 void pcm_worker_wake(void);
+void pcm_worker_wake_soon(void);
 void pcm_worker_rescan(void);
 
 /* Runs other work on the worker's thread; cancel it before pcm_worker_exit(). */

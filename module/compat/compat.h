@@ -129,6 +129,13 @@ static inline int pcm_die_id(unsigned int cpu)
 	return topology_die_id(cpu);
 }
 
+/* Completes the parameters of a probe on sched_switch. */
+#ifdef HAVE_SCHED_SWITCH_STATE
+#define PCM_AND_PREV_STATE(...) (__VA_ARGS__, unsigned int prev_state)
+#else
+#define PCM_AND_PREV_STATE(...) (__VA_ARGS__)
+#endif
+
 #ifdef HAVE_CONST_OWNERSHIP
 #define PCM_OWNERSHIP_CONST const
 #else

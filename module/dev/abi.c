@@ -99,6 +99,25 @@ AT(pcm_sample_record, flags, 36);
 AT(pcm_sample_record, nr_values, 38);
 AT(pcm_sample_record, values, 40);
 
+SIZE(pcm_cgroup_record, 24);
+AT(pcm_cgroup_record, slot, 8);
+AT(pcm_cgroup_record, flags, 12);
+AT(pcm_cgroup_record, id, 16);
+AT(pcm_cgroup_record, path, 24);
+
+SIZE(pcm_usage_record, 64);
+AT(pcm_usage_record, owner, 8);
+AT(pcm_usage_record, flags, 9);
+AT(pcm_usage_record, nr_values, 10);
+AT(pcm_usage_record, cgroup, 12);
+AT(pcm_usage_record, run_ns, 16);
+AT(pcm_usage_record, switches, 24);
+AT(pcm_usage_record, started_ns, 32);
+AT(pcm_usage_record, pid, 40);
+AT(pcm_usage_record, execs, 44);
+AT(pcm_usage_record, name, 48);
+AT(pcm_usage_record, values, 64);
+
 SIZE(pcm_tick_record, 24);
 AT(pcm_tick_record, tick, 8);
 AT(pcm_tick_record, cost_ns, 16);

@@ -10,8 +10,10 @@
 #include "dev/config.h"
 #include "sampler/defaults.h"
 #include "sampler/quota.h"
+#include "sampler/splitting.h"
 
-#define KNOWN_FLAGS	(PCM_CONFIG_ROTATE | PCM_CONFIG_TRIM)
+#define SPLIT_FLAGS	(PCM_CONFIG_CGROUPS | PCM_CONFIG_PROCESSES)
+#define KNOWN_FLAGS	(PCM_CONFIG_ROTATE | PCM_CONFIG_TRIM | SPLIT_FLAGS)
 
 static const struct pcm_quota all_readers = {
 	.qualifier = "",
@@ -27,8 +29,22 @@ static const struct pcm_quota restricted_readers = {
 	.max_samplers = PCM_MAX_SAMPLERS / 2,
 };
 
+/* Each of these adds to every task switch. */
+static const struct pcm_quota splitting_readers = {
+	.parent = &all_readers,
+	.qualifier = " for cgroups or processes",
+	.max_ring_bytes = PCM_MAX_RING_BYTES,
+	.max_samplers = PCM_MAX_SPLITTING,
+};
+
 static const struct pcm_policy full_policy = {
 	.quota = &all_readers,
+	.weight = 1,
+	.may_claim = true,
+};
+
+static const struct pcm_policy splitting_policy = {
+	.quota = &splitting_readers,
 	.weight = 1,
 	.may_claim = true,
 };
@@ -88,6 +104,9 @@ static int copy_settings(struct pcm_settings *settings,
 	settings->groups = config->groups;
 	settings->rotate = config->flags & PCM_CONFIG_ROTATE;
 	settings->trim = config->flags & PCM_CONFIG_TRIM;
+	if (config->flags & SPLIT_FLAGS)
+		settings->split = config->flags & PCM_CONFIG_PROCESSES ? PCM_SPLIT_PROCESSES :
+									 PCM_SPLIT_CGROUPS;
 	settings->nr_events = config->nr_events;
 	if (copy_from_user(settings->events, u64_to_user_ptr(config->events),
 			   config->nr_events * sizeof(*settings->events)))
@@ -116,7 +135,10 @@ static int start(struct pcm_sampler *sampler, const struct pcm_config *config,
 	struct pcm_settings *settings = &sampler->settings;
 	int err;
 
-	err = copy_settings(settings, config, error);
+	if (config->flags & SPLIT_FLAGS && sampler->policy != &splitting_policy)
+		return pcm_refuse(error, -EPERM,
+				  "cgroups and processes show other users' work, so they need CAP_PERFMON; run as root");
+	err = copy_settings(settings, config, error) ?: pcm_sampler_hold_probes(sampler, error);
 	if (err)
 		return err;
 	sampler->ring_ticks = config->ring_ticks;
@@ -145,10 +167,13 @@ struct pcm_sampler *pcm_start_configured(const struct pcm_config *config,
 					 bool capable, wait_queue_head_t *wait,
 					 struct pcm_error *error)
 {
+	const struct pcm_policy *policy = capable ? &full_policy : &restricted_policy;
 	struct pcm_sampler *sampler;
 	int err;
 
-	sampler = pcm_sampler_alloc(capable ? &full_policy : &restricted_policy);
+	if (capable && config->flags & SPLIT_FLAGS)
+		policy = &splitting_policy;
+	sampler = pcm_sampler_alloc(policy);
 	if (!sampler)
 		return ERR_PTR(-ENOMEM);
 	sampler->wait = wait;

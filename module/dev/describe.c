@@ -26,6 +26,10 @@ void pcm_describe_machine(struct pcm_stream *stream)
 	header->minor = PCM_FORMAT_MINOR;
 	if (sampler->policy->within_defaults)
 		header->flags |= PCM_HEADER_RESTRICTED;
+	if (sampler->settings.split)
+		header->flags |= PCM_HEADER_CGROUPS;
+	if (sampler->settings.split == PCM_SPLIT_PROCESSES)
+		header->flags |= PCM_HEADER_PROCESSES;
 	header->interval_ns = sampler->settings.interval_ns;
 	header->groups = sampler->settings.groups;
 	header->monotonic_ns = sampler->start_ns;
@@ -72,6 +76,8 @@ void pcm_describe_counters(struct pcm_stream *stream,
 		record->index = i;
 		record->quantity = quantity;
 		record->flags = pcm_quantities[quantity].gauge ? PCM_COUNTER_GAUGE : 0;
+		if (column->split)
+			record->flags |= PCM_COUNTER_SPLIT;
 		record->mul = column->mul;
 		record->div = column->div;
 		record->epoch = column->epoch;

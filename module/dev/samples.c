@@ -119,6 +119,10 @@ static void put_deltas(struct pcm_stream *stream, struct pcm_cursor *cursor,
 		    cursor->seen->readings, snapshot->readings);
 	memcpy(cursor->seen->readings, snapshot->readings,
 	       cursor->nr_values * sizeof(*snapshot->readings));
+	/* Window n ends at snapshot n, and the mark comes after the last of those. */
+	cursor->windows_due = cursor->ring->tail;
+	if (cursor->target->sub.splitter)
+		stream->splitting = cursor;
 }
 
 /* A paused target has no snapshots, but readers must not be left waiting. */
@@ -180,7 +184,20 @@ void pcm_samples_put_closing(struct pcm_stream *stream,
 		return;
 	if (!stream->sampler->policy->on_grid_only)
 		put_deltas(stream, cursor, mark, mark->tick + 1, PCM_SAMPLE_LAST);
-	put_totals(stream, cursor, PCM_SAMPLE_LAST);
+	if (!stream->splitting)
+		put_totals(stream, cursor, PCM_SAMPLE_LAST);
+}
+
+/* Gives the next usage of the latest sample; or, after the last, what was to follow. */
+void pcm_samples_put_usage(struct pcm_stream *stream)
+{
+	struct pcm_cursor *cursor = stream->splitting;
+
+	if (pcm_usage_put_next(stream, cursor))
+		return;
+	stream->splitting = NULL;
+	if (stream->phase == PCM_PHASE_CLOSING)
+		put_totals(stream, cursor, PCM_SAMPLE_LAST);
 }
 
 /*

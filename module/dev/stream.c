@@ -79,7 +79,7 @@ static void step_samples(struct pcm_stream *stream)
 			pcm_samples_put_closing(stream, cursor);
 		else
 			pcm_samples_put(stream, cursor);
-		if (!has_room(stream))
+		if (!has_room(stream) || stream->splitting)
 			return;
 	}
 	fill_tick(pcm_stream_reserve(stream, sizeof(struct pcm_tick_record)),
@@ -99,7 +99,7 @@ static bool step_run(struct pcm_stream *stream, s64 limit)
 	u64 cost_ns = 0;
 	void *at;
 
-	if (stream->tick < stream->sampler->first_tick)
+	if (stream->tick < stream->sampler->first_tick || stream->sampler->settings.split)
 		return false;
 	length = clamp_t(s64, limit - stream->tick, 0,
 			 (PCM_STREAM_BUFFER - stream->end) / stride);
@@ -279,7 +279,10 @@ static bool step(struct pcm_stream *stream)
 	switch (stream->phase) {
 	case PCM_PHASE_SAMPLES:
 	case PCM_PHASE_CLOSING:
-		step_samples(stream);
+		if (stream->splitting)
+			pcm_samples_put_usage(stream);
+		else
+			step_samples(stream);
 		return true;
 	case PCM_PHASE_BETWEEN_TICKS:
 		return step_between_ticks(stream);
@@ -333,12 +336,14 @@ struct pcm_stream *pcm_stream_create(struct pcm_sampler *sampler, u32 batch_us)
 	stream = kvzalloc(sizeof(*stream), GFP_KERNEL_ACCOUNT);
 	if (!stream)
 		return NULL;
+	INIT_LIST_HEAD(&stream->cursors);
 	stream->tree = pcm_tree_create(sampler);
-	if (!stream->tree) {
-		kvfree(stream);
+	if (sampler->settings.split)
+		stream->slots = kvcalloc(PCM_CGROUP_SLOTS, sizeof(u64), GFP_KERNEL_ACCOUNT);
+	if (!stream->tree || (sampler->settings.split && !stream->slots)) {
+		pcm_stream_free(stream);
 		return NULL;
 	}
-	INIT_LIST_HEAD(&stream->cursors);
 	stream->sampler = sampler;
 	stream->tick_bytes = sizeof(struct pcm_tick_record);
 	stream->batch = clamp_t(u64, batch_ns / sampler->settings.interval_ns,
@@ -357,5 +362,6 @@ void pcm_stream_free(struct pcm_stream *stream)
 	list_for_each_entry_safe(cursor, next, &stream->cursors, node)
 		kfree(cursor);
 	pcm_tree_free(stream->tree);
+	kvfree(stream->slots);
 	kvfree(stream);
 }

@@ -26,6 +26,8 @@ enum pcm_phase {
  * @ring: the target's
  * @seen: the snapshot at which its next sample starts
  * @gauges: the numbers of the columns that are given as readings, not deltas
+ * @windows_begun: of the target's splitter, those that usages have been given from
+ * @windows_due: those that its samples have covered
  * @announced: the target's incomplete mask as the stream last gave it
  * @nr_values: in each of its samples; 0 if it has none
  * @nr_gauges: entries in @gauges
@@ -36,6 +38,8 @@ struct pcm_cursor {
 	struct pcm_ring *ring;
 	struct pcm_snapshot *seen;
 	u8 *gauges;
+	u64 windows_begun;
+	u64 windows_due;
 	u32 announced;
 	u8 nr_values;
 	u8 nr_gauges;
@@ -47,6 +51,9 @@ struct pcm_cursor {
  * @tree: tells what is missing; NULL once the header is out
  * @cursors: one for each target that has been introduced, in their order
  * @next: the cursor that the phase takes next; NULL after the last
+ * @splitting: the cursor whose usages come before that, if any
+ * @slots: if the sampler splits, the id of the cgroup that was last named in each
+ * @nr_evictions: from @slots
  * @phase: &enum pcm_phase
  * @error: why the last pcm_stream_fill() could not go on, or 0
  * @metric: the metric that PCM_PHASE_MISSING takes next
@@ -65,6 +72,9 @@ struct pcm_stream {
 	struct pcm_tree *tree;
 	struct list_head cursors;
 	struct pcm_cursor *next;
+	struct pcm_cursor *splitting;
+	u64 *slots;
+	unsigned int nr_evictions;
 	enum pcm_phase phase;
 	int error;
 	unsigned int metric;
@@ -109,11 +119,15 @@ struct pcm_cursor *pcm_cursor_create(struct pcm_target *target);
 void pcm_samples_put(struct pcm_stream *stream, struct pcm_cursor *cursor);
 void pcm_samples_put_closing(struct pcm_stream *stream,
 			     struct pcm_cursor *cursor);
+void pcm_samples_put_usage(struct pcm_stream *stream);
 unsigned int pcm_samples_run_length(const struct pcm_stream *stream,
 				    const struct pcm_cursor *cursor,
 				    unsigned int most);
 void pcm_samples_put_run(struct pcm_cursor *cursor, unsigned int length,
 			 void *at, size_t stride);
+
+/* usage.c */
+bool pcm_usage_put_next(struct pcm_stream *stream, struct pcm_cursor *cursor);
 
 /* describe.c */
 void pcm_describe_machine(struct pcm_stream *stream);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What follows when a snapshot has taken long: a second try, or a doubt. */
 #include "engine/capture.h"
-#include "engine/throttle.h"
+#include "engine/split.h"
 
 u64 pcm_ns_per_clock __read_mostly;
 
@@ -57,6 +57,8 @@ void pcm_capture_publish_slow(const struct pcm_stopwatch *watch,
 {
 	sub->exact_after_ns = watch->now +
 		pcm_shortest_window_ns(sub->set, pcm_stopwatch_ns(watch));
+	if (sub->splitter)
+		pcm_splitter_cut(sub->splitter, pcm_ring_next(&sub->ring));
 	pcm_ring_publish(&sub->ring);
 }
 

@@ -83,15 +83,19 @@ static inline void pcm_capture(struct pcm_stopwatch *watch,
 	pcm_capture_review(watch, sub, snapshot);
 }
 
-/* Puts a tick's snapshot in the ring, or skips the tick if it is timed too roughly. */
+/*
+ * Puts a tick's snapshot in the ring, or skips the tick if it is timed too roughly.
+ * @plain says that the subscription has no splitter.
+ */
 static __always_inline void pcm_capture_tick(struct pcm_stopwatch *watch,
-					     struct pcm_subscription *sub, s64 tick)
+					     struct pcm_subscription *sub, s64 tick,
+					     bool plain)
 {
 	struct pcm_snapshot *snapshot = pcm_ring_next(&sub->ring);
 
 	snapshot->tick = tick;
 	pcm_capture_once(watch, sub, snapshot);
-	if (unlikely(pcm_stopwatch_ns(watch) > PCM_HELD_UP_NS ||
+	if (unlikely(!plain || pcm_stopwatch_ns(watch) > PCM_HELD_UP_NS ||
 		     watch->now < sub->exact_after_ns)) {
 		pcm_capture_tick_slow(watch, sub);
 		return;

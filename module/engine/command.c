@@ -6,12 +6,22 @@
 #include <linux/delay.h>
 
 #include "engine/command.h"
-#include "engine/throttle.h"
+#include "engine/split.h"
 
 static void complete_command(struct pcm_subscription *sub)
 {
 	/* The snapshots are written before pcm_command_wait() returns. */
 	smp_store_release(&sub->command, 0);
+}
+
+static void command_splitter(struct pcm_subscription *sub, u64 now)
+{
+	if (sub->command & PCM_COMMAND_CONTINUE) {
+		pcm_splitter_watch(sub->splitter, now);
+		return;
+	}
+	pcm_splitter_settle(sub->splitter, sub->mark);
+	pcm_splitter_unwatch(sub->splitter);
 }
 
 void pcm_command_serve(struct pcm_stopwatch *watch, struct pcm_subscription *sub)
@@ -38,6 +48,8 @@ void pcm_command_serve(struct pcm_stopwatch *watch, struct pcm_subscription *sub
 		pcm_subscription_schedule(sub, next, now);
 	else
 		sub->wake_ns = U64_MAX;
+	if (sub->splitter)
+		command_splitter(sub, watch->now);
 	complete_command(sub);
 }
 

@@ -142,7 +142,7 @@ static inline void pcm_counter_complain(struct pcm_counter *counter,
 					enum pcm_complaint complaint)
 {
 	WRITE_ONCE(counter->complaint, complaint);
-	pcm_worker_wake();
+	pcm_worker_wake_soon();
 }
 
 /* counter.c, under pcm_mutex */

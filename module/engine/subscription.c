@@ -6,7 +6,7 @@
 #include <linux/overflow.h>
 #include <linux/slab.h>
 
-#include "engine/subscription.h"
+#include "engine/split.h"
 
 /* The mark and the spare snapshot follow the ring's own slots. */
 #define EXTRA_SLOTS	2
@@ -27,15 +27,18 @@ void pcm_subscription_init(struct pcm_subscription *sub,
 }
 
 /* Rounded up as kmalloc() or a huge vmalloc() will, so that a quota is true */
+size_t pcm_allocated_bytes(size_t bytes)
+{
+	return bytes > KMALLOC_MAX_SIZE ? ALIGN(bytes, PMD_SIZE) :
+					  roundup_pow_of_two(bytes);
+}
+
 size_t pcm_subscription_ring_bytes(const struct pcm_subscription *sub,
 				   unsigned int nr_slots)
 {
 	size_t bytes = ((size_t)nr_slots + EXTRA_SLOTS) * sub->ring.slot_size;
 
-	if (!sub->nr_counters)
-		return 0;
-	return bytes > KMALLOC_MAX_SIZE ? ALIGN(bytes, PMD_SIZE) :
-					  roundup_pow_of_two(bytes);
+	return sub->nr_counters ? pcm_allocated_bytes(bytes) : 0;
 }
 
 /* @nr_slots is a power of two. */
@@ -76,6 +79,7 @@ void pcm_subscription_release(struct pcm_subscription *sub)
 void pcm_subscription_destroy(struct pcm_subscription *sub)
 {
 	pcm_subscription_release(sub);
+	pcm_splitter_free(sub->splitter);
 	kvfree(sub->ring.slots);
 }
 
@@ -88,7 +92,7 @@ void pcm_subscription_schedule(struct pcm_subscription *sub, s64 tick, u64 now)
 	sub->fast_until_ns = due_ns + sub->interval_ns;
 	if (due_ns > now + PCM_POLL_NS)
 		sub->wake_ns = rounddown(now, PCM_POLL_NS) + PCM_POLL_NS;
-	if (sub->wake_ns != due_ns || sub->interval_ns > PCM_POLL_NS)
+	if (sub->wake_ns != due_ns || sub->interval_ns > PCM_POLL_NS || sub->splitter)
 		sub->fast_until_ns = 0;
 	pcm_subscription_set_next_tick(sub, tick);
 }
@@ -119,6 +123,8 @@ static void snapshot_offline(const struct pcm_subscription *sub,
 void pcm_subscription_mark_offline(struct pcm_subscription *sub)
 {
 	snapshot_offline(sub, sub->mark);
+	if (sub->splitter)
+		pcm_splitter_settle(sub->splitter, sub->mark);
 }
 
 void pcm_subscription_pause(struct pcm_subscription *sub)
@@ -126,6 +132,8 @@ void pcm_subscription_pause(struct pcm_subscription *sub)
 	/* Consumers count on a first snapshot, from which their deltas start. */
 	if (!sub->ring.head) {
 		snapshot_offline(sub, pcm_ring_next(&sub->ring));
+		if (sub->splitter)
+			pcm_splitter_cut(sub->splitter, pcm_ring_next(&sub->ring));
 		pcm_ring_publish(&sub->ring);
 	}
 	sub->wake_ns = U64_MAX;

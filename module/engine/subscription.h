@@ -39,6 +39,7 @@ enum pcm_command {
  * @set: theirs; NULL if there are none, or once they have been released
  * @mark: the snapshot of the last PCM_COMMAND_MARK
  * @spare: takes the readings that no one will see
+ * @splitter: splits its windows among cgroups or processes; usually NULL
  * @resumed_at: the position in @ring from which there has been no pause
  * @exact_after_ns: the last snapshot in @ring was read so slowly that a window
  *	from there is an estimate if it ends before this
@@ -64,6 +65,7 @@ struct pcm_subscription {
 	struct pcm_counter_set *set;
 	struct pcm_snapshot *mark;
 	struct pcm_snapshot *spare;
+	struct pcm_splitter *splitter;
 	u64 resumed_at;
 	u64 exact_after_ns;
 	s64 command_tick;
@@ -103,6 +105,7 @@ void pcm_subscription_init(struct pcm_subscription *sub,
 			   struct pcm_counter_set *set,
 			   struct pcm_counter **counters,
 			   unsigned int nr_counters, u64 interval_ns);
+size_t pcm_allocated_bytes(size_t bytes);
 size_t pcm_subscription_ring_bytes(const struct pcm_subscription *sub,
 				   unsigned int nr_slots);
 int pcm_subscription_alloc_ring(struct pcm_subscription *sub,

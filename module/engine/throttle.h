@@ -43,14 +43,20 @@ static __always_inline void pcm_throttle_charge(struct pcm_throttle *throttle,
 		throttle->paid_ns[false] += cost_ns * PCM_OTHERS_DEBT;
 }
 
-/* At the start of each interrupt */
-static __always_inline void pcm_throttle_enter(struct pcm_throttle *throttle,
-					       u64 now)
+static __always_inline void pcm_throttle_limit_credit(struct pcm_throttle *throttle,
+						      u64 now)
 {
 	u64 earliest = now - PCM_MAX_CREDIT_NS;
 
 	throttle->paid_ns[false] = max(throttle->paid_ns[false], earliest);
 	throttle->paid_ns[true] = max(throttle->paid_ns[true], earliest);
+}
+
+/* At the start of each interrupt */
+static __always_inline void pcm_throttle_enter(struct pcm_throttle *throttle,
+					       u64 now)
+{
+	pcm_throttle_limit_credit(throttle, now);
 	pcm_throttle_charge(throttle, false, PCM_INTERRUPT_NS);
 }
 

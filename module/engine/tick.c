@@ -4,13 +4,20 @@
  * It takes no lock of pcm's, allocates nothing and wakes no reader.
  */
 #include "engine/command.h"
+#include "engine/split.h"
 #include "engine/tick.h"
 
 /* An interrupt starts on no further set after this long, and pauses instead. */
 #define MAX_BURST_NS	PCM_SLOW_READ_NS
 #define PAUSE_NS	(20 * NSEC_PER_USEC)
 
-/* All but a plain tick: commands, polls, late ticks, full rings and debts */
+static bool has_room(const struct pcm_subscription *sub)
+{
+	return pcm_ring_has_room(&sub->ring) &&
+	       (!sub->splitter || pcm_splitter_has_room(sub->splitter));
+}
+
+/* All but a plain tick: commands, polls, late ticks, full rings, debts and splitters */
 static noinline void serve_slow_path(struct pcm_stopwatch *watch,
 				     struct pcm_subscription *sub, u64 due_ns,
 				     u64 paid_ns)
@@ -32,9 +39,8 @@ static noinline void serve_slow_path(struct pcm_stopwatch *watch,
 	next = pcm_affordable_tick(sub, due_ns, paid_ns, now);
 	skipped = next - sub->next_tick;
 	sub->deferred = next > now / sub->interval_ns + 1;
-	if (pcm_ring_has_room(&sub->ring) &&
-	    !pcm_window_is_too_short(sub, now, sub->set->cost_ns)) {
-		pcm_capture_tick(watch, sub, due_ns / sub->interval_ns);
+	if (has_room(sub) && !pcm_window_is_too_short(sub, now, sub->set->cost_ns)) {
+		pcm_capture_tick(watch, sub, due_ns / sub->interval_ns, !sub->splitter);
 		skipped--;
 	} else {
 		pcm_capture(watch, sub, sub->spare, next);
@@ -56,7 +62,7 @@ static __always_inline void serve_subscription(struct pcm_stopwatch *watch,
 	}
 	sub->wake_ns = following;
 	sub->fast_until_ns = following + sub->interval_ns;
-	pcm_capture_tick(watch, sub, sub->next_tick);
+	pcm_capture_tick(watch, sub, sub->next_tick, true);
 	pcm_subscription_set_next_tick(sub, sub->next_tick + 1);
 }
 

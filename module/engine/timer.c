@@ -8,6 +8,7 @@
 #include "base/lock.h"
 #include "compat/compat.h"
 #include "engine/command.h"
+#include "engine/split.h"
 #include "engine/tick.h"
 #include "engine/timer.h"
 
@@ -47,7 +48,11 @@ static void add_set_locally(void *data)
 {
 	struct list_head *sets = &this_cpu_ptr(&timers)->sets;
 	struct pcm_counter_set *set = data;
+	struct pcm_subscription *sub;
 
+	pcm_for_each_subscription(sub, set)
+		if (sub->splitter && !sub->closed)
+			pcm_splitter_watch(sub->splitter, ktime_get_ns());
 	if (list_empty(&set->on_cpu))
 		list_add(&set->on_cpu, set->uncore ? sets->prev : sets);
 	update_wake(set);
@@ -57,7 +62,11 @@ static void add_set_locally(void *data)
 static void remove_set_locally(void *data)
 {
 	struct pcm_counter_set *set = data;
+	struct pcm_subscription *sub;
 
+	pcm_for_each_subscription(sub, set)
+		if (sub->splitter)
+			pcm_splitter_leave(sub->splitter);
 	list_del_init(&set->on_cpu);
 	reprogram();
 }
@@ -76,6 +85,8 @@ static void unsubscribe_locally(void *data)
 	struct pcm_counter_set *set = sub->set;
 
 	list_del_init(&sub->on_set);
+	if (sub->splitter)
+		pcm_splitter_unwatch(sub->splitter);
 	if (set->cpu == PCM_NO_CPU)
 		return;
 	if (list_empty(&set->subscriptions))
@@ -154,6 +165,11 @@ void pcm_timer_send_commands(void)
 
 	on_each_cpu_mask(&posted_cpus, send_commands_locally, NULL, true);
 	cpumask_clear(&posted_cpus);
+}
+
+struct pcm_throttle *pcm_timer_throttle(unsigned int cpu)
+{
+	return &per_cpu_ptr(&timers, cpu)->throttle;
 }
 
 int pcm_timer_init(void)

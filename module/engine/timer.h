@@ -4,6 +4,7 @@
 
 #include "engine/subscription.h"
 
+struct pcm_throttle *pcm_timer_throttle(unsigned int cpu);
 int pcm_timer_init(void);
 
 /* All of these need pcm_mutex. */

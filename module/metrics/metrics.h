@@ -39,11 +39,13 @@ static inline bool pcm_status_has_value(unsigned int status)
  * @name: in streams; NULL for a raw event, or a number that is not in use
  * @unit: in streams
  * @gauge: its values are readings, which are neither subtracted nor added up
+ * @ownerless: a CPU counts it, but it is not the doing of the task that runs
  */
 struct pcm_quantity_info {
 	const char *name;
 	const char *unit;
 	bool gauge;
+	bool ownerless;
 };
 
 static inline bool pcm_quantity_is_event(unsigned int quantity)

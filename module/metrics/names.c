@@ -71,7 +71,7 @@ const struct pcm_quantity_info pcm_quantities[PCM_NR_QUANTITIES] = {
 	[PCM_Q_L2_HITS]			= { "l2_hits", "events" },
 	[PCM_Q_L3_HITS]			= { "l3_hits", "events" },
 	[PCM_Q_L2_REQUESTS]		= { "l2_requests", "events" },
-	[PCM_Q_SMI]			= { "smi", "events" },
+	[PCM_Q_SMI]			= { "smi", "events", .ownerless = true },
 	[PCM_Q_THERMAL_HEADROOM]	= { "thermal_headroom", "celsius",
 					    .gauge = true },
 	[PCM_Q_CORE_C3]			= { "core_c3", "ticks" },

@@ -5,9 +5,11 @@
 #include <linux/slab.h>
 
 #include "hw/cores.h"
+#include "engine/split.h"
 #include "hw/machine.h"
 #include "sampler/plan.h"
 #include "sampler/quota.h"
+#include "sampler/splitting.h"
 
 #define ALL_KINDS	(BIT(PCM_NR_KINDS) - 1)
 
@@ -213,13 +215,18 @@ static int alloc_rings(struct pcm_plan *plan)
 {
 	struct pcm_sampler *sampler = plan->sampler;
 	struct pcm_target *target;
-	int err;
+	int err = 0;
 
-	err = pcm_quota_size_rings(sampler, plan->targets, plan->error);
 	list_for_each_entry(target, plan->targets, node)
+		err = err ?: pcm_target_add_splitter(target);
+	err = err ?: pcm_quota_size_rings(sampler, plan->targets, plan->error);
+	list_for_each_entry(target, plan->targets, node) {
 		err = err ?: pcm_subscription_alloc_ring(&target->sub,
 							 sampler->ring_ticks,
 							 sampler->policy->overwrites);
+		if (!err && target->sub.splitter)
+			err = pcm_splitter_alloc_ring(target->sub.splitter, sampler->ring_usages);
+	}
 	return err;
 }
 

@@ -3,10 +3,15 @@
 #include <linux/log2.h>
 #include <linux/minmax.h>
 
+#include "engine/split.h"
 #include "sampler/quota.h"
 
 /* Unless asked, a ring holds a second of ticks, up to this many. */
 #define MAX_DEFAULT_TICKS	2048
+
+/* Of a CPU's splitter; fewer than the most only when ring memory runs short */
+#define MIN_USAGES		256
+#define MAX_USAGES		4096
 
 struct usage {
 	unsigned int samplers;
@@ -79,7 +84,26 @@ static unsigned int default_ticks(const struct pcm_sampler *sampler,
 	return ticks;
 }
 
-/* Settles the sampler's ring_ticks, and checks that rings for @targets will fit. */
+static size_t usage_bytes(const struct list_head *targets, unsigned int nr_usages)
+{
+	const struct pcm_target *target;
+	size_t bytes = 0;
+
+	list_for_each_entry(target, targets, node)
+		bytes += pcm_splitter_ring_bytes(target->sub.splitter, nr_usages);
+	return bytes;
+}
+
+static unsigned int default_usages(const struct list_head *targets, size_t left)
+{
+	unsigned int nr_usages = MAX_USAGES;
+
+	while (nr_usages > MIN_USAGES && usage_bytes(targets, nr_usages) > left / 4)
+		nr_usages /= 2;
+	return nr_usages;
+}
+
+/* Settles the sizes of the sampler's rings, and checks that those of @targets will fit. */
 int pcm_quota_size_rings(struct pcm_sampler *sampler,
 			 const struct list_head *targets,
 			 struct pcm_error *error)
@@ -92,7 +116,8 @@ int pcm_quota_size_rings(struct pcm_sampler *sampler,
 	ticks = clamp_t(u32, ticks, PCM_MIN_RING_TICKS, PCM_MAX_RING_BYTES);
 	ticks = roundup_pow_of_two(ticks);
 
-	bytes = ring_bytes(targets, ticks);
+	sampler->ring_usages = sampler->ring_usages ?: default_usages(targets, left);
+	bytes = ring_bytes(targets, ticks) + usage_bytes(targets, sampler->ring_usages);
 	if (bytes > left)
 		return pcm_refuse(error, -ENOSPC,
 				  "rings of %u ticks need %zu KiB, and %zu KiB of the limit are left; ask for fewer ticks or close a sampler",

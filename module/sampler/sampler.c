@@ -10,10 +10,12 @@
 #include "base/lock.h"
 #include "base/worker.h"
 #include "engine/command.h"
+#include "engine/split.h"
 #include "engine/timer.h"
 #include "sampler/placement.h"
 #include "sampler/plan.h"
 #include "sampler/quota.h"
+#include "sampler/splitting.h"
 
 /* A change of the settings waits this long for a first window, and no longer. */
 #define SLOW_BOX_PATIENCE_NS	(10 * NSEC_PER_SEC)
@@ -45,6 +47,8 @@ static void publish_targets(struct pcm_sampler *sampler,
 		target->incomplete = pcm_plan_left_out(plan, target->instance);
 		sampler->ring_bytes += pcm_subscription_ring_bytes(&target->sub,
 								   sampler->ring_ticks);
+		sampler->ring_bytes += pcm_splitter_ring_bytes(target->sub.splitter,
+							       sampler->ring_usages);
 		if (target->sub.set)
 			pcm_timer_subscribe(&target->sub);
 		list_del(&target->node);
@@ -284,6 +288,7 @@ void pcm_sampler_hand_over(struct pcm_sampler *old, struct pcm_sampler *new)
 void pcm_sampler_stop(struct pcm_sampler *sampler)
 {
 	pcm_sampler_hand_over(sampler, NULL);
+	pcm_sampler_drop_probes(sampler);
 }
 
 void pcm_sampler_free(struct pcm_sampler *sampler)
@@ -295,5 +300,6 @@ void pcm_sampler_free(struct pcm_sampler *sampler)
 	list_del(&sampler->node);
 	pcm_targets_free(&sampler->targets);
 	pcm_unlock();
+	pcm_sampler_drop_probes(sampler);
 	kvfree(sampler);
 }

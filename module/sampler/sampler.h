@@ -46,8 +46,12 @@ struct pcm_policy {
  * @start_ns: CLOCK_MONOTONIC at the start
  * @start_real_ns: CLOCK_REALTIME at the start
  * @ring_ticks: the slots of each ring; before the start, 0 for the default
+ * @ring_usages: those of each splitter's ring
  * @ring_bytes: of all its rings
  * @wait: woken when it stops; may be NULL
+ * @holds_probes: it splits, and has not stopped
+ * @reader: if it splits, the process that started it
+ * @reader_since_ns: and when
  * @reasons: for each quantity, the &enum pcm_reason for which it was left out
  * @owner: for messages
  * @settings: constant once it has started
@@ -68,8 +72,12 @@ struct pcm_sampler {
 	u64 start_ns;
 	u64 start_real_ns;
 	unsigned int ring_ticks;
+	unsigned int ring_usages;
 	size_t ring_bytes;
 	wait_queue_head_t *wait;
+	bool holds_probes;
+	pid_t reader;
+	u64 reader_since_ns;
 	u8 reasons[PCM_NR_QUANTITIES];
 	char owner[16];
 	struct pcm_settings settings;

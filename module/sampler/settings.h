@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 
+enum pcm_split { PCM_SPLIT_NONE, PCM_SPLIT_CGROUPS, PCM_SPLIT_PROCESSES };
+
 /**
  * struct pcm_settings - what a sampler collects; too large for the stack
  * @interval_ns: of its grid
@@ -13,6 +15,7 @@
  * @enable: of the default settings, whether a sampler runs with them
  * @rotate: events that do not fit take turns, instead of being refused
  * @trim: but a box does without those of groups
+ * @split: &enum pcm_split
  * @nr_events: entries in @events
  * @events: raw events, in the form that pcm_settings_check() leaves
  * @cpus: the only CPUs that get a timer, an IPI or a counter
@@ -23,6 +26,7 @@ struct pcm_settings {
 	bool enable;
 	bool rotate;
 	bool trim;
+	u8 split;
 	unsigned int nr_events;
 	struct pcm_event events[PCM_MAX_EVENTS];
 	struct cpumask cpus;

@@ -15,6 +15,7 @@
  * @mul: as in &struct pcm_counter_record
  * @div: likewise
  * @quantity: likewise
+ * @split: the subscription's splitter has it
  */
 struct pcm_target_column {
 	u64 epoch;
@@ -23,6 +24,7 @@ struct pcm_target_column {
 	s32 mul;
 	u32 div;
 	u16 quantity;
+	bool split;
 };
 
 /**

@@ -238,7 +238,7 @@ TEST_F(device, bad_requests_are_refused_with_a_reason)
 		struct pcm_config config;
 		const char *reason;
 	} cases[] = {
-		{ { .flags = PCM_CONFIG_TRIM << 1 }, "flags" },
+		{ { .flags = PCM_CONFIG_PROCESSES << 1 }, "flags" },
 		{ { .flags = 1U << 31 }, "flags" },
 		{ { .reserved[0] = 1 }, "reserved" },
 		{ { .reserved[18] = 1 }, "reserved" },

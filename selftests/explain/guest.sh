@@ -6,7 +6,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 case $1 in
-server) machine=(-m skl-sp -s '4,sockets=2,cores=2,threads=1' -w setpriv) ;;
+server) machine=(-m skl-sp -s '4,sockets=2,cores=2,threads=1' -w setpriv -g burn) ;;
 client) machine=(-m adl) ;;
 amd) machine=(-m zen4 -k 6.12) ;;
 esac

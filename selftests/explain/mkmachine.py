@@ -9,6 +9,7 @@ Usage: mkmachine.py [WORD]...
   INSTANCES/QUANTITY:STATUS[@FIRST-LAST]
                                        a status of uapi/pcm.h, or "absent", or
                                        "late" for no sample at all
+  INSTANCES<PATH                       the cgroup that has those CPUs, if not the root
   INSTANCE+TEXT                        the devices behind a stack
   METRIC!TEXT                          a MISSING record
 
@@ -31,16 +32,17 @@ Knobs = dict[str, float]
 
 # CPUs, channels, links and stacks are those of each socket.
 SIZES = {"sockets": 2, "cpus": 4, "channels": 4, "links": 2, "stacks": 3,
-         "ticks": 10, "interval_us": 500_000, "groups": 2**22 - 1, "flags": 0,
+         "ticks": 10, "interval_us": 500_000, "groups": 2**22 - 1, "flags": 4,
          "incomplete": 0}
 
-# Shares are in percent, and traffic in GB/s. A channel's peak is 20 GB/s.
+# Shares are in percent, misses in millions a second, and traffic in GB/s.
+# A channel's peak is 20 GB/s.
 KNOBS: Knobs = {"busy": 80, "mhz": 2400, "retiring": 10, "backend": 30, "frontend": 15,
          "speculation": 5, "branch": 3, "dtlb": 0.5, "itlb": 0.1, "smis": 0,
          "headroom": 40, "watts": 100, "limit": 150, "throttled": 0, "dram": 0,
          "clocks": 100, "heat": 0, "power": 0, "current": 0, "prochot": 0, "c6": 0,
          "served": 16, "remote": 5, "misses": 10,
-         "traffic": 4, "use": 20, "writes": 0.2}
+         "l3": 1, "traffic": 4, "use": 20, "writes": 0.2}
 NOMINAL_HZ, CLOCK_HZ, STEPS = 2e9, 1e9, 1000
 GAUGES = {"THERMAL_HEADROOM", "TEMPERATURE", "POWER_LIMIT"}
 
@@ -49,6 +51,7 @@ def cpu(k: Knobs) -> Knobs:
     cycles = k["busy"] * k["mhz"] * 1e4
     return {"TSC": NOMINAL_HZ, "REF_CYCLES": NOMINAL_HZ * k["busy"] / 100,
             "CYCLES": cycles, "INSTRUCTIONS": cycles, "SMI": k["smis"],
+            "L3_MISSES": k["l3"] * 1e6,
             "SLOTS": cycles * 4, "SLOTS_BACKEND": cycles * k["backend"] / 25,
             "SLOTS_RETIRING": cycles * k["retiring"] / 25,
             "SLOTS_FRONTEND": cycles * k["frontend"] / 25,
@@ -125,6 +128,7 @@ class Machine:
         self.sizes = dict(SIZES)
         self.changes: list[Change] = []
         self.notes: list[bytes] = []
+        self.cgroups: list[list[str]] = [["*", "/"]]
         self.instances: list[Instance] = []
         for word in words:
             self.take(word)
@@ -136,6 +140,8 @@ class Machine:
                 record("DEVICES", 0, struct.pack("64s16s64s1024s", name, b"", text, b""))
                 if match[2] == "+" else
                 record("MISSING", 0, struct.pack("<II48s192s", 0, 0, name, text)))
+        elif "<" in word:
+            self.cgroups.insert(0, word.split("<", 1))
         elif match := re.fullmatch(r"(.+)/(.+)[=:]([\w.]+)(?:@(\d+)-(\d+))?", word):
             if match[2].islower() and match[2] not in KNOBS:
                 sys.exit(f"no knob {match[2]}")
@@ -157,8 +163,8 @@ class Machine:
             len(new.quantities), 0, 0, index, self.sizes["incomplete"], name.encode(), b""))
         for column, quantity in enumerate(new.quantities):
             yield record("COUNTER", new.number, struct.pack(
-                "<HHIiIQQ56s", column, UAPI[f"Q_{quantity}"], quantity in GAUGES,
-                1, STEPS, 0, 0, b""))
+                "<HHIiIQQ56s", column, UAPI[f"Q_{quantity}"],
+                (quantity in GAUGES) | 2 * (rates is cpu), 1, STEPS, 0, 0, b""))
 
     def header(self) -> Iterator[bytes]:
         yield record("HEADER", 0, struct.pack(
@@ -187,11 +193,21 @@ class Machine:
         values = [rates[-1][each] if each in GAUGES else
                   sum(rate[each] for rate in rates) * interval_ns / 1e9
                   for each in instance.quantities]
+        counts = [round(value * STEPS) for value in values]
         return record("SAMPLE", instance.number, struct.pack(
             f"<QQQIHH{len(values)}Q{len(values)}B", tick, first * interval_ns,
-            tick * interval_ns, tick - first - 1, 0, len(values),
-            *(round(value * STEPS) for value in values),
-            *(UAPI[f"STATUS_{status.upper()}"] for status in statuses)))
+            tick * interval_ns, tick - first - 1, 0, len(values), *counts,
+            *(UAPI[f"STATUS_{status.upper()}"] for status in statuses))) + \
+            self.usage(instance, (tick - first) * interval_ns, counts)
+
+    def usage(self, instance: Instance, run_ns: int, counts: list[int]) -> bytes:
+        if instance.rates is not cpu or not self.sizes["flags"] & 4:
+            return b""
+        path = next(path for cpus, path in self.cgroups if fnmatchcase(instance.name, cpus))
+        return (record("CGROUP", 0, struct.pack("<IIQ", 0, 0, 1) + path.encode() + b"\0") +
+                record("USAGE", instance.number, struct.pack(
+                    f"<BBHIQ40x{len(counts)}Q", UAPI["OWNER_CGROUP"], 0, len(counts), 0, run_ns,
+                    *counts)))
 
     def body(self) -> Iterator[bytes]:
         for tick in range(1, self.sizes["ticks"] + 1):

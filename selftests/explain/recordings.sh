@@ -197,6 +197,26 @@ test_no_claim_rests_on_a_doubtful_value() {
 	gives none socket0/misses=90 socket0_stack0/writes=6 socket0_stack1/*:gap
 }
 
+test_the_deepest_cgroup_with_most_misses_is_blamed_if_it_has_neighbours() {
+	local jobs=('cpu0</batch.slice/a' 'cpu1</batch.slice/b' 'cpu2</batch.slice.d')
+
+	says "batch.slice causes 81 % of socket0's L3 misses, in 50 % of its busy time" \
+		"${jobs[@]}" cpu[01]/l3=40.5 cpu[23]/l3=9.5
+	is "$(jq -r '.findings[].cgroup' out)" /batch.slice
+	says "batch.slice/b causes 70 % of socket0's L3 misses, in 25 % of its busy time" \
+		"${jobs[@]}" cpu[023]/l3=10 cpu1/l3=70
+	turns noisy-cgroup cpu0/l3 44 46 'cpu0</a' cpu[123]/l3=10
+	turns noisy-cgroup cpu0/l3 6.9 7.1 'cpu0</a'
+	turns noisy-cgroup cpu3/l3 6.1 5.9 'cpu[012]</a' cpu[012]/l3=30
+	gives none 'cpu*</a' cpu*/l3=50
+	gives none cpu0/l3=50
+	gives none 'cpu0</a' cpu0/l3=50 flags=0
+	unmeasured noisy-cgroup \
+		'all l3_misses: cgroups were not collected; they need cgroup v2, and in a recording --per cgroup'
+	says "\\x1b[2J{name}%n causes 94 % of socket1's L3 misses, in 25 % of its busy time" \
+		$'cpu4</\e[2J{name}%n' cpu4/l3=50
+}
+
 test_events_that_do_not_count_prove_nothing() {
 	gives none cpu4/backend=100 cpu4/retiring=0 socket1/clocks=0
 	unmeasured heat "socket1 limit_thermal_percent: for most of the time the status was 'idle'"
@@ -245,7 +265,7 @@ test_the_manual_and_the_rig_have_every_rule() {
 test_the_json_has_the_documented_form() {
 	explain cpu[45]/backend=75 cpu7/DTLB*:taken
 	is "$(jq -c 'del(.findings[].advice)' out)" "$(jq -c . <<'END'
-{ "elapsed_s": 5, "scope": "whole machine", "rules_applied": 20,
+{ "elapsed_s": 5, "scope": "whole machine", "rules_applied": 21,
   "findings": [ { "rule": "backend-bound", "weight": 38,
     "text": "cpu4-5 were 75 % back-end bound", "instances": [ "cpu4", "cpu5" ],
     "evidence": [

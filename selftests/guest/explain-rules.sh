@@ -39,10 +39,19 @@ lacks_rules() {
 	is "$(grep -oE '"rule":"[^"]*","metric"' out | cut -d'"' -f4 | xargs)." "$1."
 }
 
+# Until the test ends, batch.slice has cpu0 and web.slice has cpu1.
+start_neighbours() {
+	mkdir /sys/fs/cgroup/batch.slice /sys/fs/cgroup/web.slice
+	trap 'killall burn' EXIT
+	burn cpu=0 in=batch.slice 100000 >/dev/null 2>&1 &
+	burn cpu=1 in=web.slice 100000 >/dev/null 2>&1 &
+}
+
 scenario() {
 	expected=$1
 	shift
 	healthy "$@"
+	case $expected in noisy-cgroup*) start_neighbours ;; esac
 	finds "$expected" pcmdump explain -d $duration
 }
 
@@ -80,7 +89,7 @@ a_signal_ends_it_early() {
 
 the_recipe_records_what_it_needs() {
 	healthy socket1/DRAM_THROTTLED=0.5
-	exits 0 pcmdump record -i 50ms -d $duration -o slow.pcm \
+	exits 0 pcmdump record -i 50ms -d $duration --per cgroup -o slow.pcm \
 		-g core,socket,topdown,power,memory,numa,link-use,io,ddio,branch,tlb
 	finds "dram-throttled: socket1's .*" pcmdump explain slow.pcm
 	lacks_rules current-limit
@@ -152,6 +161,8 @@ server() {
 		socket0/LINK_OUT_BYTES=12e9 socket0/LINK_OVERHEAD_BYTES=4e9
 	only remote-memory "socket0's memory served 24 GB/s, 75 % of it for the other socket" \
 		socket0/REMOTE_READ_BYTES=2.5e9 socket0/REMOTE_WRITE_BYTES=0.5e9
+	only noisy-cgroup "batch.slice causes 8[01] % of socket0's L3 misses, in [45][0-9] % .*" \
+		cpu0/L3_MISSES=81e6 cpu1/L3_MISSES=19e6
 	only stack-misses "socket0_stack1 \(NVMe\) wrote 6 GB/s, and 80 % of socket0's .*" \
 		socket0/IO_WRITE_BYTES=0 socket0_stack1/IO_WRITE_BYTES=6e9 \
 		socket0_stack1/IO_WRITE_MISSED_BYTES=4.8e9
@@ -193,6 +204,7 @@ amd() {
 		socket0/REF_CYCLES=3e9 socket0/CYCLES=6e8
 }
 
+mount -t cgroup2 none /sys/fs/cgroup
 cd /tmp || exit
 "$1"
 tap_end

@@ -57,6 +57,21 @@ test_it_names_the_cause_and_follows_the_machine() {
 	unloaded
 }
 
+test_cgroups_and_processes_on_a_key() {
+	workload
+	exits 0 mount -t cgroup2 none /sys/fs/cgroup
+	mkdir /sys/fs/cgroup/job
+	start 100 30 'echo 0 >/sys/fs/cgroup/job/cgroup.procs; exec pcmtop -i 200ms'
+	shows live
+	press w
+	shows '^cgroup 1-[0-9] of [0-9]: cpu_percent' '^/job +[0-9]' '^idle +3[0-9][0-9]'
+	press w
+	shows '^process 1-' '^[0-9]+:pcmtop +[0-9]'
+	press q
+	ends 0
+	unloaded
+}
+
 test_groups_that_need_turns_come_on_request() {
 	workload
 	rigctl set-rate socket0 THROTTLED 0

@@ -2,7 +2,7 @@
 # reader.c reads the device with the code that pcmdump uses.
 CPPFLAGS += -iquote $(TOP)/tools/lib -iquote $(TOP)/module/metrics
 
-READER := $(wildcard $(TOP)/tools/lib/*.c $(TOP)/module/metrics/*.c)
+READER := $(wildcard $(TOP)/tools/lib/*.c $(TOP)/tools/lib/owners/*.c $(TOP)/module/metrics/*.c)
 
 $(OUT)/libtest.a: $(READER:$(TOP)/%.c=$(OUT)/obj/reader/%.o)
 

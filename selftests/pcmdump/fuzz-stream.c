@@ -39,8 +39,14 @@ static void check_json(const char *text)
 	json_object_put(object);
 }
 
+static void check_printable(const char *text, size_t size)
+{
+	for (size_t i = 0; i < size; i++)
+		assert(text[i] == '\n' || (text[i] >= ' ' && text[i] <= '~'));
+}
+
 static void report(struct pcm_stream *stream, const struct format *format,
-		   u64 merge_ns, bool with_formula)
+		   u64 merge_ns, bool with_formula, bool with_owners)
 {
 	static struct options options = {
 		.kinds = BIT(PCM_NR_KINDS) - 1, .timestamps = true
@@ -57,17 +63,26 @@ static void report(struct pcm_stream *stream, const struct format *format,
 		add_formula("a=instructions/l3_misses/window_s", &options, &error);
 	options.nr_formulas = with_formula;
 	options.format = format;
-	if (choose_metrics(&printer))
+	options.by = PCM_BY_NOTHING;
+	if (with_owners && pcm_stream_splits(stream, PCM_CONFIG_CGROUPS))
+		options.by = with_formula && !format->snapshot &&
+			     pcm_stream_splits(stream, PCM_CONFIG_PROCESSES) ? PCM_BY_PROCESS :
+									       PCM_BY_CGROUP;
+	options.top = merge_ns && (options.by || !format->snapshot) ? 2 : 0;
+	if (choose_metrics(&printer)) {
+		pcm_owners_clear(&printer.owners);
 		return;
+	}
 	printer.file = open_memstream(&text, &size);
 	print_begin(&printer);
 	print_rows(&printer);
 	print_end(&printer, true);
 	fclose(printer.file);
-	if (format == &format_csv)
+	if (format == &format_csv && !options.by)
 		check_csv(text);
 	if (format == &format_trace || (format == &format_json && size))
 		check_json(text);
+	check_printable(text, size);
 	free(text);
 }
 
@@ -81,7 +96,7 @@ static void explain(struct pcm_stream *stream)
 	char *text;
 	FILE *file;
 
-	pcm_findings_prepare(&rows);
+	pcm_findings_prepare(&findings, &rows);
 	do {
 		step = pcm_rows_next(&rows);
 		if (step != PCM_STEP_DRAINED && pcm_rows_take(&rows, step != PCM_STEP_TICK))
@@ -94,11 +109,10 @@ static void explain(struct pcm_stream *stream)
 	explanation_text(file, &findings, stream);
 	fclose(file);
 	check_json(text);
-	for (size_t i = 0; i < size; i++)
-		assert(text[i] == '\n' || (text[i] >= ' ' && text[i] <= '~'));
+	check_printable(text, size);
 	free(text);
-	pcm_findings_free(&findings);
 	pcm_rows_free(&rows);
+	pcm_findings_free(&findings);
 }
 
 /* The rules get a stream of their own, since they read it to its end too. */
@@ -128,7 +142,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		choice += data[i];
 	if (!pcm_stream_read_header(stream))
 		report(stream, formats[choice % (sizeof(formats) / sizeof(void *))],
-		       choice & 8 ? 0 : 2 * stream->header.interval_ns, choice & 16);
+		       choice & 8 ? 0 : 2 * stream->header.interval_ns, choice & 16, choice & 96);
 	pcm_stream_free(stream);
 	read_and_explain(fd);
 	close(fd);

@@ -22,7 +22,7 @@ escape=$'\033'
 
 # view COLUMNS LINES ARGUMENTS: paused, at the first window
 view() {
-	start "$1" "$2" "exec pcmtop -p $3"
+	start "$1" "$2" "exec pcmtop --pause $3"
 	shows 'every .* (paused|end)$' "$hints"
 }
 
@@ -33,6 +33,36 @@ has_first_row() {
 
 first_row() {
 	await "first row $1" has_first_row "$1"
+}
+
+test_cgroups_and_processes_of_a_recording() {
+	keep who.pcm "$top/selftests/who/recordings.py" sample
+	view 100 30 who.pcm
+	press w
+	shows '^cgroup 1-6 of 6: cpu_percent, highest first' '^/batch.slice/job1 +100 ' \
+		'^/web.slice/nginx +60.0 ' '^idle +214 '
+	first_row '^/batch.slice/job1 '
+	press Right
+	shows 'at 2.0 s' '^cgroup 1-3 of 3'
+	press Left w
+	shows '^process 1-6 of 6' '^20:make +100 '
+	press w
+	shows '^cpu 1-4 of 4'
+	view 100 30 '--depth 1 -G batch.slice who.pcm'
+	shows '^/batch.slice +125 ' '^other +61.0 '
+	view 100 30 '-p 10 who.pcm'
+	shows '^process 1-3 of 3' '^10:nginx +60.0 '
+	view 80 24 small.pcm
+	press w
+	shows '^The recording lacks them'
+}
+
+test_hostile_names_do_not_reach_the_terminal() {
+	keep hostile.pcm "$top/selftests/who/recordings.py" hostile
+	view 100 30 '--per cgroup hostile.pcm'
+	press t
+	shows '^cgroup 1-15 of 15' '^/\\x1b\[2J\\x1b]0;x\\x07 +1.3 ' '^/%s%n ' \
+		'^\.\.\..*\\xff",\\x0a +2.1 '
 }
 
 test_four_cpus_at_80_by_24() {
@@ -269,7 +299,7 @@ test_ctrl_l_repairs_the_screen() {
 }
 
 test_it_follows_the_size() {
-	start 80 24 'LINES=50 COLUMNS=200 exec pcmtop -p large.pcm'
+	start 80 24 'LINES=50 COLUMNS=200 exec pcmtop --pause large.pcm'
 	shows '^ +336 ' "$hints"
 	term resize-window -x 140 -y 50
 	shows '^pcmtop.{128}paused$' '^Sockets +busy% ' '^ +288 '
@@ -295,12 +325,12 @@ test_no_color_and_ascii() {
 	mv screen with
 	await attributes has_attributes
 	has attributes "$colour"
-	start 80 24 'NO_COLOR=1 exec pcmtop -p large.pcm'
+	start 80 24 'NO_COLOR=1 exec pcmtop --pause large.pcm'
 	shows paused "$hints"
 	same screen with
 	await attributes has_attributes
 	lacks attributes "$colour"
-	start 80 24 'LC_ALL=C exec pcmtop -p large.pcm'
+	start 80 24 'LC_ALL=C exec pcmtop --pause large.pcm'
 	shows '^socket1 +192 _\.:=\+\+x# ' "$hints"
 	LC_ALL=C lacks screen '[^ -~]'
 }
@@ -315,7 +345,7 @@ test_text_from_a_recording_stays_text() {
 test_a_pipe() {
 	mkfifo pipe
 	# The writer stays, as a recorder on another machine would.
-	start 80 24 '{ cat small.pcm; cat pipe; } | pcmtop -p -'
+	start 80 24 '{ cat small.pcm; cat pipe; } | pcmtop --pause -'
 	shows 'standard input .* at 1.0 s'
 	press End
 	shows 'at 5.0 s .* reading'
@@ -350,7 +380,7 @@ suspends() {
 
 test_it_can_be_suspended() {
 	start 80 24 'PS1=ready exec dash -i'
-	press 'pcmtop -p small.pcm' Enter
+	press 'pcmtop --pause small.pcm' Enter
 	shows "$hints"
 	await "a stop" suspends
 	is "$(modes)" '0 1 0 0'

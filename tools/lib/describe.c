@@ -142,6 +142,8 @@ static const char *take_counter(struct pcm_stream *stream, const void *record)
 		return "a counter whose scale divides by 0";
 
 	instance->gauge[counter.index] = counter.flags & PCM_COUNTER_GAUGE;
+	instance->split[counter.index] = counter.flags & PCM_COUNTER_SPLIT;
+	instance->nr_split += instance->split[counter.index];
 	instance->columns[instance->node.nr_columns++] = (struct pcm_column){
 		.scale = pcm_scale(counter.mul, counter.div),
 		.quantity = counter.quantity,
@@ -232,6 +234,8 @@ const struct pcm_devices_record *pcm_stream_devices(const struct pcm_stream *str
 /* For a hybrid's CPU or core, what follows "cpu_" in the name of its PMU; else NULL */
 const char *pcm_core_type(const struct pcm_instance *instance)
 {
+	if (!instance)
+		return NULL;
 	/* An instance begins with its node. */
 	if (instance->node.kind == PCM_KIND_CORE && instance->node.child)
 		instance = (const struct pcm_instance *)instance->node.child;

@@ -3,18 +3,19 @@
  * Findings: what stands out in a stream's rows, and holds the machine back.
  * Documentation/explain.rst gives the rules.
  *
- *	pcm_findings_prepare(&rows);			before the first sample
+ *	pcm_findings_prepare(&findings, &rows);		before the first sample
  *	pcm_findings_observe(&findings, &rows);		after each pcm_rows_take()
  *	pcm_findings_judge(&findings, stream);		whenever findings are wanted
  */
 #ifndef PCM_FINDINGS_H
 #define PCM_FINDINGS_H
 
-#include "rows.h"
+#include "owners.h"
 
 #define PCM_FINDINGS_METRICS	48	/* that pcm_findings_prepare() may add */
 #define PCM_MAX_EVIDENCE	8
 #define PCM_SUBJECT_MAX		96
+#define PCM_CULPRIT_MAX		224
 
 /**
  * struct pcm_evidence - a number that a finding rests on
@@ -37,6 +38,7 @@ struct pcm_evidence {
  * @rule: its name
  * @advice: what to try, in a line
  * @text: the finding with its main evidence, in a line of printable ASCII
+ * @cgroup: the path of the one that it blames, printable and perhaps cut; or empty
  * @weight: up to 100
  * @instances: those that meet the rule
  * @nr_instances: entries in @instances
@@ -47,6 +49,7 @@ struct pcm_finding {
 	const char *rule;
 	const char *advice;
 	char text[320];
+	char cgroup[PCM_CULPRIT_MAX];
 	double weight;
 	const struct pcm_instance **instances;
 	unsigned int nr_instances;
@@ -76,6 +79,7 @@ struct pcm_unmeasured {
  * @nr_unmeasured: entries in @unmeasured
  * @nr_applied: the rules that could be applied; with none, no finding means nothing
  * @window_ns: the time that was judged
+ * @cgroups: private
  * @observed: private
  */
 struct pcm_findings {
@@ -85,6 +89,7 @@ struct pcm_findings {
 	unsigned int nr_unmeasured;
 	unsigned int nr_applied;
 	u64 window_ns;
+	struct pcm_owners cgroups;
 	struct pcm_observed *observed;
 };
 
@@ -92,10 +97,10 @@ struct pcm_findings {
 u64 pcm_findings_groups(void);
 
 /*
- * Adds the kinds that the rules need to @rows, and the metrics that it lacks as
- * hidden ones. Its array of metrics must have room for PCM_FINDINGS_METRICS more.
+ * Adds the kinds and owners that the rules need to @rows, and the metrics that it lacks
+ * as hidden ones. Its array of metrics must have room for PCM_FINDINGS_METRICS more.
  */
-void pcm_findings_prepare(struct pcm_rows *rows);
+void pcm_findings_prepare(struct pcm_findings *findings, struct pcm_rows *rows);
 
 /* Adds the rows just taken to what has been observed. Returns -1 if out of memory. */
 int pcm_findings_observe(struct pcm_findings *findings, const struct pcm_rows *rows);

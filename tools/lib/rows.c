@@ -2,7 +2,35 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "owners.h"
 #include "share.h"
+
+#define for_each_owners(each, rows) \
+	for ((each) = (rows)->owners; (each); (each) = (each)->next)
+
+/* Takes over @name, which is NULL if there was no memory for it. */
+struct pcm_row *pcm_row_new(const struct pcm_rows *rows, char *name)
+{
+	size_t size = sizeof(struct pcm_row) + pcm_nr_values(rows) * sizeof(struct pcm_result);
+	struct pcm_row *row = name ? calloc(1, size + rows->nr_formulas * sizeof(double)) : NULL;
+
+	if (!row) {
+		free(name);
+		return NULL;
+	}
+	row->name = name;
+	row->results = (void *)row + size;
+	return row;
+}
+
+void pcm_row_free(struct pcm_row *row)
+{
+	if (!row)
+		return;
+	free(row->name);
+	free(row->shortcuts);
+	free(row);
+}
 
 static int add_share(struct pcm_rows *rows, struct pcm_row *row,
 		     struct pcm_instance *member)
@@ -44,18 +72,12 @@ static int add_instance(struct pcm_rows *rows, struct pcm_instance *instance)
 	struct pcm_row *row;
 
 	if (pcm_rows_select(rows, instance)) {
-		row = calloc(1, sizeof(*row) +
-			     pcm_nr_values(rows) * sizeof(*row->values));
+		row = pcm_row_new(rows, strdup(instance->about.name));
 		if (!row)
 			return -1;
 		row->instance = instance;
 		instance->row = row;
 		rows->rows[rows->nr_rows++] = row;
-		if (rows->nr_formulas) {
-			row->results = calloc(rows->nr_formulas, sizeof(*row->results));
-			if (!row->results)
-				return -1;
-		}
 		if (instance->node.kind == PCM_KIND_CPU &&
 		    add_shortcuts(rows, row))
 			return -1;
@@ -137,7 +159,25 @@ static void set_totals(struct pcm_stream *stream)
 		stream->instance->columns[i].total = stream->sample->values[i];
 }
 
-/* As pcm_stream_next(), but it deals with the samples and totals itself. */
+static noinline int tell_owners(const struct pcm_rows *rows, enum pcm_step step)
+{
+	struct pcm_owners *owners;
+
+	if (step != PCM_STEP_SAMPLE && step != PCM_STEP_USAGE && step != PCM_STEP_TICK)
+		return 0;
+	for_each_owners(owners, rows)
+		if (pcm_owners_step(owners, rows->stream, step))
+			return -1;
+	return 0;
+}
+
+static enum pcm_step out_of_memory(struct pcm_stream *stream)
+{
+	pcm_set_error(&stream->error, "out of memory");
+	return PCM_STEP_ERROR;
+}
+
+/* As pcm_stream_next(), but it deals with the samples, usages and totals itself. */
 enum pcm_step pcm_rows_next(struct pcm_rows *rows)
 {
 	struct pcm_stream *stream = rows->stream;
@@ -145,13 +185,14 @@ enum pcm_step pcm_rows_next(struct pcm_rows *rows)
 	for (;;) {
 		enum pcm_step step = pcm_stream_next(stream);
 
+		if (rows->owners && tell_owners(rows, step))
+			return out_of_memory(stream);
+		if (step == PCM_STEP_USAGE)
+			continue;
 		if (step != PCM_STEP_SAMPLE && step != PCM_STEP_TOTALS)
-			return step;
-		if (rows->nr_seen < stream->nr_instances &&
-		    add_new_instances(rows)) {
-			pcm_set_error(&stream->error, "out of memory");
-			return PCM_STEP_ERROR;
-		}
+			return rows->failed ? out_of_memory(stream) : step;
+		if (rows->nr_seen < stream->nr_instances && add_new_instances(rows))
+			return out_of_memory(stream);
 		if (step == PCM_STEP_SAMPLE)
 			add_sample(rows);
 		else if (rows->merge_ns != PCM_MERGE_ALL)
@@ -193,6 +234,14 @@ static void set_ok(const struct pcm_rows *rows, struct pcm_row *row)
 	row->ok = true;
 	for (unsigned int i = 0; i < rows->nr_metrics; i++)
 		row->ok &= !row->values[i].status;
+}
+
+/* Once it has the values of the metrics */
+void pcm_row_finish(const struct pcm_rows *rows, struct pcm_row *row)
+{
+	pcm_derive_formulas(rows, row);
+	set_ok(rows, row);
+	row->taken = true;
 }
 
 /* The steps of a register are too small to matter in a long running total. */
@@ -327,8 +376,12 @@ static u64 current_period(const struct pcm_rows *rows)
 bool pcm_rows_due(const struct pcm_rows *rows)
 {
 	u64 period = current_period(rows);
+	const struct pcm_owners *owners;
 	const struct pcm_row *row;
 
+	for_each_owners(owners, rows)
+		if (pcm_owners_due(owners, period))
+			return true;
 	pcm_for_each_row(row, rows)
 		if (is_due(row, period))
 			return true;
@@ -339,8 +392,12 @@ bool pcm_rows_due(const struct pcm_rows *rows)
 bool pcm_rows_lag(const struct pcm_rows *rows)
 {
 	const struct pcm_share *share;
+	const struct pcm_owners *owners;
 	const struct pcm_row *row;
 
+	for_each_owners(owners, rows)
+		if (pcm_owners_lag(owners))
+			return true;
 	pcm_for_each_row(row, rows)
 		pcm_for_each_share(share, row)
 			if (share->member->serial != rows->stream->sampled_serial &&
@@ -349,21 +406,15 @@ bool pcm_rows_lag(const struct pcm_rows *rows)
 	return false;
 }
 
-/**
- * pcm_rows_take() - evaluate the rows that are due
- * @rows: after PCM_STEP_TICK, or when the stream is over
- * @last: take every row that has counts to show, though its merged window has
- *	not ended, or some members have not caught up
- *
- * Return: the number of rows that are now marked as taken.
- */
-unsigned int pcm_rows_take(struct pcm_rows *rows, bool last)
+static unsigned int take_range(struct pcm_rows *rows, unsigned int first, unsigned int end,
+			       bool last)
 {
 	u64 period = current_period(rows);
 	unsigned int nr_taken = 0;
-	struct pcm_row *row;
 
-	pcm_for_each_row(row, rows) {
+	for (; first < end; first++) {
+		struct pcm_row *row = rows->rows[first];
+
 		row->taken = false;
 		if (!(last ? has_rest(row) : is_due(row, period)))
 			continue;
@@ -381,9 +432,48 @@ unsigned int pcm_rows_take(struct pcm_rows *rows, bool last)
 	return nr_taken;
 }
 
+/* A kind is ranked before the next is taken, while its nodes still hold its windows. */
+static noinline unsigned int take_and_list(struct pcm_rows *rows, bool last)
+{
+	unsigned int nr_taken = 0, first, end;
+	struct pcm_owners *owners;
+
+	for_each_owners(owners, rows) {
+		int count = pcm_owners_take(owners, rows, current_period(rows), last);
+
+		rows->failed |= count < 0;
+		nr_taken += count < 0 ? 0 : count;
+	}
+	rows->failed |= pcm_rank_begin(rows) < 0;
+	for (first = 0; first < rows->nr_rows && !rows->failed; first = end) {
+		u8 kind = rows->rows[first]->instance->node.kind;
+
+		for (end = first; end < rows->nr_rows; end++)
+			if (rows->rows[end]->instance->node.kind != kind)
+				break;
+		nr_taken += take_range(rows, first, end, last);
+		rows->failed |= pcm_rank_kind(rows, first, end - first) < 0;
+	}
+	return nr_taken;
+}
+
+/**
+ * pcm_rows_take() - evaluate the rows that are due
+ * @rows: after PCM_STEP_TICK, or when the stream is over
+ * @last: take every row that has counts to show, though its merged window has
+ *	not ended, or some members have not caught up
+ *
+ * Return: the number of rows that are now marked as taken.
+ */
+unsigned int pcm_rows_take(struct pcm_rows *rows, bool last)
+{
+	return rows->owners || rows->sorts ? take_and_list(rows, last) :
+					     take_range(rows, 0, rows->nr_rows, last);
+}
+
 /*
  * The stream must still exist. Rows can then be built on it again, with other
- * metrics or kinds; they start at the next sample.
+ * metrics or kinds; they start at the next sample. The owners stay as they are.
  */
 void pcm_rows_free(struct pcm_rows *rows)
 {
@@ -397,10 +487,12 @@ void pcm_rows_free(struct pcm_rows *rows)
 			free(share);
 		}
 		row->instance->row = NULL;
-		free(row->shortcuts);
-		free(row->results);
-		free(row);
+		pcm_row_free(row);
 	}
+	pcm_row_free(rows->other);
+	rows->other = NULL;
+	free(rows->listed);
+	rows->listed = NULL;
 	free(rows->rows);
 	rows->rows = NULL;
 	rows->nr_rows = 0;

@@ -13,8 +13,9 @@
 #include "stream.h"
 
 /**
- * struct pcm_row - an instance that is reported
- * @instance: that instance
+ * struct pcm_row - something that is reported
+ * @instance: what; NULL for an owner, and for the "other" of instances
+ * @name: printable
  * @shares: one for each member
  * @shortcuts: for a CPU, one for each metric
  * @results: one for each formula, whose entry in @values has all but the number
@@ -33,6 +34,7 @@
  */
 struct pcm_row {
 	struct pcm_instance *instance;
+	char *name;
 	struct pcm_share *shares;
 	struct pcm_shortcut *shortcuts;
 	double *results;
@@ -64,9 +66,18 @@ struct pcm_row {
  * @only: if not NULL, the instances to report
  * @nr_only: entries in @only
  * @merge_ns: if not 0, rows are taken only this often
- * @totals: keep the running totals, for pcm_metric_total()
- * @rows: in the order of output: CPUs first, the total last
+ * @owners: a list; see owners.h
+ * @sorts: the rows of each kind are listed by their values in @sort_column
+ * @sort_column: shown or hidden
+ * @top: if not 0, so many of the first kind are listed; not with owners
+ * @totals: keep the running totals, for pcm_metric_total(); a row without an instance
+ *	has them in place of the counts that are shown
+ * @rows: those of instances: CPUs first, the total last
  * @nr_rows: entries in @rows
+ * @listed: if there are owners, or an order: all rows as they are to be shown
+ * @nr_listed: entries in @listed
+ * @other: the sum of the instances that @top has cut off, if any
+ * @failed: pcm_rows_take() has run out of memory
  * @nr_seen: instances of @stream that have been looked at
  * @wants_lowest: one of @metrics has PCM_METRIC_LOWEST
  * @family: for each quantity, a number that those which are pending together share
@@ -82,9 +93,17 @@ struct pcm_rows {
 	const struct pcm_instance *const *only;
 	unsigned int nr_only;
 	u64 merge_ns;
+	struct pcm_owners *owners;
+	bool sorts;
+	unsigned int sort_column;
+	u64 top;
 	bool totals;
 	struct pcm_row **rows;
 	unsigned int nr_rows;
+	struct pcm_row **listed;
+	unsigned int nr_listed;
+	struct pcm_row *other;
+	bool failed;
 	unsigned int nr_seen;
 	bool wants_lowest;
 	u16 family[PCM_NR_QUANTITIES];
@@ -98,6 +117,16 @@ static inline struct pcm_row *pcm_row_at(const struct pcm_rows *rows,
 
 #define pcm_for_each_row(row, rows) \
 	for (unsigned int _i = 0; ((row) = pcm_row_at(rows, _i)); _i++)
+
+static inline struct pcm_row *pcm_listed_at(const struct pcm_rows *rows, unsigned int i)
+{
+	if (!rows->listed)
+		return pcm_row_at(rows, i);
+	return i < rows->nr_listed ? rows->listed[i] : NULL;
+}
+
+#define pcm_for_each_listed(row, rows) \
+	for (unsigned int _i = 0; ((row) = pcm_listed_at(rows, _i)); _i++)
 
 static inline bool pcm_result_exists(const struct pcm_result *result)
 {
@@ -133,5 +162,12 @@ bool pcm_rows_due(const struct pcm_rows *rows);
 bool pcm_rows_lag(const struct pcm_rows *rows);
 unsigned int pcm_rows_take(struct pcm_rows *rows, bool last);
 void pcm_rows_free(struct pcm_rows *rows);
+
+/* For the rows that have no instance */
+struct pcm_row *pcm_row_new(const struct pcm_rows *rows, char *name);
+void pcm_row_finish(const struct pcm_rows *rows, struct pcm_row *row);
+void pcm_row_free(struct pcm_row *row);
+int pcm_rows_compare(const struct pcm_rows *rows, const struct pcm_row *a,
+		     const struct pcm_row *b);
 
 #endif /* PCM_ROWS_H */

@@ -77,6 +77,10 @@ bool pcm_row_set_mean_window(struct pcm_row *row);
 /* derive.c */
 bool pcm_derive_formulas(const struct pcm_rows *rows, struct pcm_row *row);
 
+/* rank.c */
+int pcm_rank_begin(struct pcm_rows *rows);
+int pcm_rank_kind(struct pcm_rows *rows, unsigned int first, unsigned int count);
+
 /* late.c */
 void pcm_late_note_metrics(struct pcm_rows *rows);
 unsigned int pcm_late_note_box(struct pcm_rows *rows, const struct pcm_instance *box);

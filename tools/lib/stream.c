@@ -20,6 +20,8 @@ void pcm_stream_free(struct pcm_stream *stream)
 {
 	while (stream->nr_instances)
 		free(stream->instances[--stream->nr_instances]);
+	for (unsigned int i = 0; i < PCM_CGROUP_SLOTS; i++)
+		free(stream->cgroups[i]);
 	free(stream);
 }
 
@@ -105,7 +107,7 @@ static enum pcm_step take_tick(struct pcm_stream *stream,
 static enum pcm_step take_record(struct pcm_stream *stream,
 				 const struct pcm_record *record)
 {
-	if (record->type > PCM_RECORD_DEVICES)
+	if (record->type > PCM_RECORD_USAGE)
 		return PCM_STEP_NONE;
 	if (stream->counters_due && record->type != PCM_RECORD_COUNTER)
 		return pcm_stream_corrupt(stream, record,
@@ -117,6 +119,9 @@ static enum pcm_step take_record(struct pcm_stream *stream,
 		return take_sample(stream, record);
 	case PCM_RECORD_TICK:
 		return take_tick(stream, record);
+	case PCM_RECORD_CGROUP:
+	case PCM_RECORD_USAGE:
+		return pcm_stream_split(stream, record);
 	case PCM_RECORD_HEADER_END:
 		if (stream->in_body || !stream->nr_instances)
 			break;

@@ -23,6 +23,8 @@
  * @serial: that of the tick of its latest sample
  * @depth: 0 for the total
  * @gauge: whether each counter is one
+ * @split: whether each has a value in USAGE records
+ * @nr_split: how many do
  * @row: for rows.c: its own row, if it has one
  * @shares: for rows.c: its parts in rows
  * @loaded: for rows.c: how many of its latest samples @node holds
@@ -37,6 +39,8 @@ struct pcm_instance {
 	u64 serial;
 	unsigned int depth;
 	bool gauge[PCM_MAX_COUNTERS];
+	bool split[PCM_MAX_COUNTERS];
+	u8 nr_split;
 	struct pcm_row *row;
 	struct pcm_share *shares;
 	u64 loaded;
@@ -52,6 +56,7 @@ enum pcm_step {
 	PCM_STEP_HEADER,	/* all of it, with the first instances */
 	PCM_STEP_TOTALS,	/* see @instance and @sample */
 	PCM_STEP_SAMPLE,	/* likewise */
+	PCM_STEP_USAGE,		/* see @usage; it is a part of the latest sample */
 	PCM_STEP_TICK,
 };
 
@@ -68,8 +73,10 @@ enum pcm_step {
  * @nr_labels: entries in @labels
  * @devices: of some of the stacks; their texts are printable
  * @nr_devices: entries in @devices
+ * @cgroups: by their slots; the paths end with a NUL, but are not printable
  * @instance: the subject of the latest record
  * @sample: the latest SAMPLE or TOTALS record, until the stream is drained
+ * @usage: likewise, the latest USAGE record; its name is not printable
  * @tick: the latest tick
  * @first_tick: that of the first sample
  * @serial: 1 + the TICK records so far
@@ -98,8 +105,10 @@ struct pcm_stream {
 	unsigned int nr_labels;
 	struct pcm_devices_record devices[PCM_MAX_STACKS];
 	unsigned int nr_devices;
+	struct pcm_cgroup_record *cgroups[PCM_CGROUP_SLOTS];
 	struct pcm_instance *instance;
 	const struct pcm_sample_record *sample;
+	const struct pcm_usage_record *usage;
 	u64 tick;
 	u64 first_tick;
 	u64 serial;
@@ -140,11 +149,12 @@ const struct pcm_devices_record *pcm_stream_devices(const struct pcm_stream *str
 						    const struct pcm_instance *stack);
 const char *pcm_core_type(const struct pcm_instance *instance);
 
-/* Between stream.c and describe.c */
+/* Between stream.c, describe.c and usage.c */
 enum pcm_step pcm_stream_corrupt(struct pcm_stream *stream,
 				 const struct pcm_record *record,
 				 const char *what);
 enum pcm_step pcm_stream_describe(struct pcm_stream *stream,
 				  const struct pcm_record *record);
+enum pcm_step pcm_stream_split(struct pcm_stream *stream, const struct pcm_record *record);
 
 #endif /* PCM_STREAM_H */

@@ -1,9 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Metrics that say something new only of merged windows, which sysfs lacks. */
+/* Metrics that sysfs lacks: those of merged windows, and of cgroups and processes. */
 #ifndef PCM_SUMMARY_H
 #define PCM_SUMMARY_H
 
 #include "metrics.h"
+
+/* What an owner has of its own. No stream has these numbers. */
+enum {
+	PCM_Q_RUN_TIME = PCM_NR_QUANTITIES - 2,		/* seconds */
+	PCM_Q_SWITCHES,
+};
+
+static inline bool pcm_is_owners_metric(const struct pcm_metric *metric)
+{
+	return metric->numerator[0] == PCM_Q_RUN_TIME || metric->numerator[0] == PCM_Q_SWITCHES;
+}
 
 /* The last row has no name. */
 extern const struct pcm_metric pcm_summary_metrics[];

@@ -37,7 +37,7 @@ static enum pcm_step observe(struct pcm_findings *findings, struct pcm_stream *s
 	struct pcm_rows rows = { .stream = stream, .metrics = metrics, .merge_ns = WINDOW_NS };
 	enum pcm_step step;
 
-	pcm_findings_prepare(&rows);
+	pcm_findings_prepare(findings, &rows);
 	while ((step = pcm_rows_next(&rows)) != PCM_STEP_END && step != PCM_STEP_ERROR) {
 		if (step != PCM_STEP_TICK)
 			continue;

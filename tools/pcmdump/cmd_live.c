@@ -4,6 +4,7 @@
 #include "names.h"
 #include "print.h"
 #include "unused.h"
+#include "who.h"
 
 int cmd_live(struct options *options)
 {
@@ -11,6 +12,7 @@ int cmd_live(struct options *options)
 
 	collect_names(options);
 	warn_unused_options(options);
+	check_who_live(options);
 	printer.rows.stream = device_sample(options, 0);
 	read_header(printer.rows.stream, DEVICE_PATH);
 	warn_unused_on_rows(options, printer.rows.stream);

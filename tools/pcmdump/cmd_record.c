@@ -10,6 +10,7 @@
 #include "names.h"
 #include "print.h"
 #include "unused.h"
+#include "who.h"
 
 #define PROGRESS_NS	250000000
 
@@ -22,6 +23,7 @@ struct recorder {
 	const char *header_end;	/* that record, if the batch has it */
 	u64 progress_ns;	/* when the progress line was last drawn */
 	u64 start_cpu_ns;
+	unsigned int losses;	/* as in &struct pcm_owners */
 };
 
 static u64 clock_ns(clockid_t clock)
@@ -163,6 +165,9 @@ static enum pcm_step copy_stream(struct recorder *recorder,
 			}
 			pcm_stream_skim(stream, count - stream->nr_ticks - 1);
 			break;
+		case PCM_STEP_USAGE:
+			recorder->losses |= stream->usage->flags;
+			break;
 		case PCM_STEP_DRAINED:
 			write_batch(recorder);
 			break;
@@ -184,14 +189,17 @@ int cmd_record(struct options *options)
 
 	if (!options->output)
 		errx(EXIT_USAGE, "record needs -o FILE");
+	if (options->kinds)
+		errx(EXIT_USAGE, "--per does not apply to record, but for cgroup and process");
 	if (isatty(output_descriptor(options->output)))
 		errx(EXIT_USAGE, "a recording is binary; send it to a file or a pipe");
 
 	collect_names(options);
 	warn_unused_options(options);
+	check_who_live(options);
 
 	/* No one waits for a file, so wake only as often as progress shows. */
-	if (output_descriptor(options->output) < 0)
+	if (output_descriptor(options->output) < 0 && !options->by)
 		options->batch_us = PROGRESS_NS / 1000;
 	recorder.stream = device_sample(options, 0);
 	if (options->duration_ns)
@@ -201,6 +209,7 @@ int cmd_record(struct options *options)
 	if (recorder.file)
 		output_close(recorder.file, options->output);
 	print_summary(&recorder);
+	warn_of_losses(recorder.losses);
 	if (step == PCM_STEP_ERROR)
 		errx(EXIT_FAILURE, "%s: %s", DEVICE_PATH,
 		     recorder.stream->error.text);

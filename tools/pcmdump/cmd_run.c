@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include "print.h"
 #include "scope.h"
 #include "unused.h"
+#include "who.h"
 
 /* As in the shell */
 #define EXIT_CANNOT_RUN		126
@@ -18,6 +20,7 @@
 #define EXIT_SIGNALLED		128
 
 static _Atomic pid_t child;
+static bool adopts_orphans;
 
 /* A terminal signals the command itself, so pass on only what kill() sent. */
 static void forward(int signal_number, siginfo_t *info, void *context)
@@ -29,12 +32,25 @@ static void forward(int signal_number, siginfo_t *info, void *context)
 	errno = saved;
 }
 
+/* The command itself is left for wait_for_child(). */
+static void reap_orphans(void)
+{
+	siginfo_t info;
+
+	do {
+		info.si_pid = 0;
+		waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT);
+	} while (info.si_pid && info.si_pid != child && waitpid(info.si_pid, NULL, WNOHANG) > 0);
+}
+
 /* pcmdump may have inherited other children, as from the shell's <(...). */
 static void stop_if_child_ended(int signal_number)
 {
 	siginfo_t info = {};
 	int saved = errno;
 
+	if (child && adopts_orphans)
+		reap_orphans();
 	if (child && !waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) &&
 	    info.si_pid)
 		device_stop();
@@ -121,6 +137,7 @@ static u64 rehearse(const struct options *options)
 	if (choose_metrics(&printer) && measurable)
 		exit(EXIT_FAILURE);
 	warn_unused_on_rows(options, stream);
+	pcm_owners_clear(&printer.owners);
 	pcm_stream_free(stream);
 	device_close();
 	if (!measurable)
@@ -148,6 +165,7 @@ int cmd_run(struct options *options)
 		errx(EXIT_USAGE, "a command must follow --");
 	collect_names(options);
 	warn_unused_options(options);
+	check_who_live(options);
 	interval_ns = rehearse(options);
 	/* Standard output is the command's own. */
 	if (options->output)
@@ -155,6 +173,10 @@ int cmd_run(struct options *options)
 	if (!interval_ns)
 		return run_unmeasured(options, printer.file);
 
+	/* A descendant whose parent has gone must not pass to init, and out of sight. */
+	adopts_orphans = options->selection.descendants;
+	if (adopts_orphans && prctl(PR_SET_CHILD_SUBREAPER, 1))
+		err(EXIT_FAILURE, "cannot adopt the command's orphans");
 	stream = device_sample(options, interval_ns);
 	spawn(options->command);
 	read_header(stream, DEVICE_PATH);
@@ -169,7 +191,7 @@ int cmd_run(struct options *options)
 		errx(EXIT_FAILURE, "%s: %s", DEVICE_PATH, stream->error.text);
 
 	if (options->format != &format_table && options->format != &format_json)
-		scope_warn(stream);
+		scope_warn(stream, adopts_orphans);
 	print_begin(&printer);
 	print_end(&printer, true);
 	return printer.exit_status;

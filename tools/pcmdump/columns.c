@@ -6,7 +6,21 @@
 #include <string.h>
 
 #include "names.h"
-#include "print.h"
+#include "who.h"
+
+/* An @instance of NULL stands for the cgroups or processes. */
+static bool exists_on(const struct pcm_rows *rows, const struct pcm_metric *metric,
+		      const struct pcm_instance *instance)
+{
+	int ret;
+
+	if (instance)
+		return pcm_metric_exists(metric, &instance->node);
+	ret = rows->owners ? pcm_owners_have(rows->owners, rows->stream, metric) : 0;
+	if (ret < 0)
+		must(NULL);
+	return ret;
+}
 
 static bool exists_on_a_row(const struct pcm_rows *rows,
 			    const struct pcm_metric *metric)
@@ -16,9 +30,9 @@ static bool exists_on_a_row(const struct pcm_rows *rows,
 
 	for (i = 0; i < stream->nr_instances; i++)
 		if (pcm_rows_select(rows, stream->instances[i]) &&
-		    pcm_metric_exists(metric, &stream->instances[i]->node))
+		    exists_on(rows, metric, stream->instances[i]))
 			return true;
-	return false;
+	return exists_on(rows, metric, NULL);
 }
 
 static bool is_chosen(const struct pcm_rows *rows, const struct pcm_metric *metric)
@@ -69,7 +83,9 @@ static void choose_matching(struct printer *printer, const char *pattern)
 static void warn_if_absent(const struct printer *printer, const struct pcm_metric *metric)
 {
 	if (!printer->quiet && !exists_on_a_row(&printer->rows, metric))
-		warnx("no %s: %s", metric->name, why_absent(printer->rows.stream, metric));
+		warnx("no %s: %s", metric->name,
+		      why_not_owned(&printer->rows, metric) ?:
+		      why_absent(printer->rows.stream, metric));
 }
 
 /* A metric that was named keeps its column even if it stays empty. */
@@ -114,6 +130,21 @@ static bool is_default_event(const struct options *options, const struct pcm_met
 	return false;
 }
 
+/* Returns NULL if the rows are not sorted, or by a formula. */
+static const struct pcm_metric *sort_key(const struct printer *printer)
+{
+	const struct options *options = printer->options;
+	const struct pcm_metric *metric;
+	struct pcm_error error;
+
+	if (!options->sort || find_formula(options, options->sort, options->nr_formulas) >= 0)
+		return NULL;
+	metric = find_on_stream(printer->rows.stream, options->sort, false, &error);
+	if (!metric)
+		errx(EXIT_USAGE, "--sort: %s", error.text);
+	return metric;
+}
+
 static void choose_defaults(struct printer *printer)
 {
 	const struct options *options = printer->options;
@@ -131,6 +162,9 @@ static void choose_defaults(struct printer *printer)
 			warnx("the group %s was not collected",
 			      pcm_group_names[i]);
 
+	pcm_for_each_summary_metric(metric)
+		if (pcm_is_owners_metric(metric) && !(terse && metric->flags & PCM_METRIC_HAS_RATE))
+			choose_if_on_a_row(rows, metric);
 	pcm_for_each_metric(metric)
 		if (groups_show(groups, metric) &&
 		    !(terse && metric->flags & PCM_METRIC_HAS_RATE))
@@ -138,9 +172,12 @@ static void choose_defaults(struct printer *printer)
 	for (metric = stream->events; metric < stream->events + PCM_MAX_EVENTS; metric++)
 		if (metric->name && is_default_event(options, metric))
 			choose_if_on_a_row(rows, metric);
+	if (sort_key(printer))
+		choose_if_on_a_row(rows, sort_key(printer));
 	before = rows->nr_metrics;
 	pcm_for_each_summary_metric(metric)
-		if (is_merged(rows) && groups & BIT_ULL(metric->group))
+		if (metric->flags & PCM_METRIC_LOWEST && is_merged(rows) &&
+		    groups & BIT_ULL(metric->group))
 			choose_if_on_a_row(rows, metric);
 	printer->nr_appended = rows->nr_metrics - before;
 
@@ -204,6 +241,22 @@ static void choose_formulas(struct printer *printer)
 		bind_operands(printer, i);
 }
 
+/* Without --sort, owners go by their time, and --top takes the first column of others. */
+static void choose_order(struct printer *printer)
+{
+	const struct options *options = printer->options;
+	const struct pcm_metric *key = sort_key(printer);
+	struct pcm_rows *rows = &printer->rows;
+
+	rows->top = rows->owners ? 0 : options->top;
+	rows->sorts = options->sort || (rows->top && rows->nr_metrics);
+	if (key && !is_chosen(rows, key))
+		rows->sort_column = hidden_column(printer, key);
+	for (unsigned int i = 0; options->sort && i < rows->nr_metrics; i++)
+		if (key ? rows->metrics[i] == key : !strcmp(rows->metrics[i]->name, options->sort))
+			rows->sort_column = i;
+}
+
 /* Sets the entries of @has, which is by column. A formula needs all its operands. */
 static void find_columns_of(const struct pcm_rows *rows,
 			    const struct pcm_instance *instance, bool *has)
@@ -212,8 +265,7 @@ static void find_columns_of(const struct pcm_rows *rows,
 	const struct operand *operand;
 
 	for (i = 0; i < pcm_nr_values(rows); i++)
-		has[i] = pcm_is_formula(rows, i) ||
-			 pcm_metric_exists(rows->metrics[i], &instance->node);
+		has[i] = pcm_is_formula(rows, i) || exists_on(rows, rows->metrics[i], instance);
 	for (i = 0; i < rows->nr_formulas; i++)
 		for_each_operand(operand, rows->formulas[i])
 			if (operand->source == OPERAND_COLUMN && !has[operand->column])
@@ -235,7 +287,7 @@ static bool formula_is_on_a_row(const struct pcm_rows *rows, unsigned int column
 		if (pcm_rows_select(rows, rows->stream->instances[i]) &&
 		    column_exists_on(rows, column, rows->stream->instances[i]))
 			return true;
-	return false;
+	return rows->owners && column_exists_on(rows, column, NULL);
 }
 
 static bool has_anything(const struct printer *printer)
@@ -265,6 +317,8 @@ static bool total_is_one_socket(const struct pcm_stream *stream)
 
 static u32 default_kinds(const struct options *options, const struct pcm_stream *stream)
 {
+	if (options->by)
+		return options->by == PCM_BY_COMMAND ? BIT(PCM_KIND_TOTAL) : 0;
 	if (options->format->kinds)
 		return options->format->kinds;
 	if (options->command || (options->format == &format_table && total_is_one_socket(stream)))
@@ -283,10 +337,12 @@ int choose_metrics(struct printer *printer)
 	rows->totals = options->format->snapshot;
 	for (unsigned int i = 0; i < rows->stream->nr_instances; i++)
 		printer->hybrid |= !!pcm_core_type(rows->stream->instances[i]);
+	attach_owners(printer);
 	if (options->shown.count)
 		choose_named(printer);
 	else
 		choose_defaults(printer);
 	choose_formulas(printer);
+	choose_order(printer);
 	return has_anything(printer) ? 0 : -1;
 }

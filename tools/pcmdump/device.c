@@ -16,6 +16,7 @@ static struct device_request request_of(const struct options *options, u64 group
 			.groups = groups,
 			.cpus_size = options->cpus.size,
 			.nr_events = options->events.count,
+			.flags = pcm_selection_needs(&options->selection, options->by),
 			.batch_us = options->batch_us,
 		},
 		.any_interval = !options->interval_ns,
@@ -80,15 +81,17 @@ struct pcm_stream *device_sample(const struct options *options,
 	return after_start(options, device_start(&request, &error) ?: fd, &error);
 }
 
-/* As device_sample(), but of @groups it takes those that can be had. */
+/* As device_sample(), but it takes what can be had of @groups, and of cgroups. */
 struct pcm_stream *device_sample_what_fits(const struct options *options, u64 groups,
 					   u64 wanted_interval_ns)
 {
+	struct device_request request = request_of(options, groups, wanted_interval_ns);
 	struct pcm_error error;
 	int fd;
 
 	before_start(options);
-	fd = device_start_what_fits(request_of(options, groups, wanted_interval_ns), &error);
+	request.config.flags = device_sees_cgroups() ? PCM_CONFIG_CGROUPS : 0;
+	fd = device_start_what_fits(request, &error);
 	if (fd >= 0 && *error.text)
 		warnx("some groups are left out: %s", error.text);
 	return after_start(options, fd, &error);

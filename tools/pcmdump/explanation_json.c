@@ -48,6 +48,8 @@ static void fill_finding(struct json_object *object, const struct pcm_finding *f
 	add_real(object, "weight", finding->weight, 0);
 	add_string(object, "text", finding->text);
 	add_string(object, "advice", finding->advice);
+	if (*finding->cgroup)
+		add_string(object, "cgroup", finding->cgroup);
 	array = add_array(object, "instances");
 	for (i = 0; i < finding->nr_instances; i++)
 		append(array, json_object_new_string(finding->instances[i]->about.name));

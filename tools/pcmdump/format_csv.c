@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* CSV. The stream reader admits no name that would need quoting. */
+/* CSV. Names are printable, and only those of owners can need quoting. */
 #include <string.h>
 
 #include "clock.h"
@@ -21,6 +21,22 @@ static void csv_begin(struct printer *printer)
 	fputs(printer->hybrid ? ",core_type\n" : "\n", printer->file);
 }
 
+/* A path with every byte escaped, or doubled */
+#define NAME_MAX_BYTES	(4 * PCM_MAX_RECORD + 64)
+
+static char *put_name(char *text, const struct pcm_row *row)
+{
+	const char *name = row->name;
+
+	if (row->instance || !strpbrk(name, ",\""))
+		return stpcpy(text, name);
+	for (*text++ = '"'; *name; *text++ = *name++)
+		if (*name == '"')
+			*text++ = '"';
+	*text++ = '"';
+	return text;
+}
+
 /* Everything after the time */
 static char *put_row(char *text, const struct printer *printer,
 		     const struct pcm_row *row, u64 to_realtime)
@@ -31,7 +47,7 @@ static char *put_row(char *text, const struct printer *printer,
 	const struct pcm_result *end = value + rows->nr_metrics - printer->nr_appended;
 
 	*text++ = ',';
-	text = stpcpy(text, row->instance->about.name);
+	text = put_name(text, row);
 	*text++ = ',';
 	text = put_number(text, row->window_ns);
 	*text++ = ',';
@@ -61,14 +77,14 @@ static char *put_row(char *text, const struct printer *printer,
 
 static void csv_print(struct printer *printer)
 {
-	static char line[STATUS_MAX + (size_t)(MAX_SHOWN + 8) * PCM_NUMBER_MAX];
+	static char line[NAME_MAX_BYTES + STATUS_MAX + (size_t)(MAX_SHOWN + 8) * PCM_NUMBER_MAX];
 	u64 to_realtime = printer->options->timestamps ?
 			  realtime_offset(printer) : 0;
 	char *after_time, *end;
 	struct pcm_row *row;
 
 	after_time = put_seconds(line, pcm_stream_elapsed_ns(printer->rows.stream));
-	pcm_for_each_row(row, &printer->rows) {
+	pcm_for_each_listed(row, &printer->rows) {
 		if (!row->taken)
 			continue;
 		end = put_row(after_time, printer, row, to_realtime);

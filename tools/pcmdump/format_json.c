@@ -5,6 +5,12 @@
 #include "print.h"
 #include "scope.h"
 
+static bool is_the_commands(const struct printer *printer, const struct pcm_row *row)
+{
+	return printer->options->selection.descendants && !row->instance &&
+	       !matches("@(idle|other)", row->name);
+}
+
 static void add_run(struct json_object *object, const struct printer *printer,
 		    const struct pcm_row *row)
 {
@@ -14,7 +20,7 @@ static void add_run(struct json_object *object, const struct printer *printer,
 	put_seconds(text, row->window_ns);
 	add_decimal(object, "elapsed_s", text);
 	add_integer(object, "exit_status", printer->exit_status);
-	add_string(object, "scope", scope);
+	add_string(object, "scope", is_the_commands(printer, row) ? "command" : scope);
 	free(scope);
 }
 
@@ -34,7 +40,7 @@ static void print_row(struct printer *printer, const struct pcm_row *row)
 
 	put_seconds(text, pcm_stream_elapsed_ns(rows->stream));
 	add_decimal(object, "time_s", text);
-	add_string(object, "instance", row->instance->about.name);
+	add_string(object, "instance", row->name);
 	add_integer(object, "window_ns", row->window_ns);
 	add_string(object, "status", status_text(rows, row));
 	for (i = 0; i < rows->nr_metrics; i++) {
@@ -50,7 +56,7 @@ static void print_row(struct printer *printer, const struct pcm_row *row)
 		add_run(object, printer, row);
 	if (printer->hybrid)
 		add_string(object, "core_type", pcm_core_type(row->instance));
-	if (row->instance->node.kind == PCM_KIND_STACK)
+	if (row->instance && row->instance->node.kind == PCM_KIND_STACK)
 		add_devices(object, pcm_stream_devices(rows->stream, row->instance));
 	write_object(object, printer->file);
 	fputc('\n', printer->file);
@@ -60,7 +66,7 @@ static void json_print(struct printer *printer)
 {
 	struct pcm_row *row;
 
-	pcm_for_each_row(row, &printer->rows)
+	pcm_for_each_listed(row, &printer->rows)
 		if (row->taken)
 			print_row(printer, row);
 }

@@ -38,8 +38,7 @@ static void print_label(FILE *file, const char *before, const char *text)
 }
 
 /* Leaves the braces open. "instance" is Prometheus's label for the host. */
-static void print_series(FILE *file, const char *name,
-			 const struct pcm_instance *instance)
+static void print_instance(FILE *file, const char *name, const struct pcm_instance *instance)
 {
 	const struct pcm_instance_record *about = &instance->about;
 	const char *kind = pcm_kinds[about->kind].name;
@@ -54,6 +53,17 @@ static void print_series(FILE *file, const char *name,
 		fprintf(file, ",die=\"%u\",pmu=\"%s\"", about->die, about->pmu);
 	else if (about->kind != PCM_KIND_SOCKET)
 		fprintf(file, ",%s=\"%u\"", kind, about->index);
+}
+
+static void print_series(FILE *file, const char *name, const struct pcm_row *row)
+{
+	if (row->instance) {
+		print_instance(file, name, row->instance);
+		return;
+	}
+	fprintf(file, "pcm_%s{kind=\"%.*s\"", name, (int)strcspn(row->name, ":"), row->name);
+	if (strchr(row->name, ':'))
+		print_label(file, ",cgroup", row->name + strlen(PCM_CGROUP_PREFIX));
 }
 
 static void put_gauge(char *text, const struct pcm_metric *metric,
@@ -96,19 +106,19 @@ static void print_metric(struct printer *printer, unsigned int index)
 	print_family(printer->file, name, is_count ? "counter" : "gauge",
 		     metric->help);
 
-	pcm_for_each_row(row, &printer->rows) {
+	pcm_for_each_listed(row, &printer->rows) {
 		if (!row->values[index].known)
 			continue;
 		if (is_formula)
 			put_value(value, &printer->rows, row, index);
 		else if (is_count)
-			pcm_format(value,
-				   pcm_metric_total(metric, &row->instance->node),
-				   metric->decimals);
+			pcm_format(value, row->instance ?
+				   pcm_metric_total(metric, &row->instance->node) :
+				   row->values[index].value, metric->decimals);
 		else
 			put_gauge(value, metric, row->values[index].value,
 				  unit->exponent);
-		print_series(printer->file, name, row->instance);
+		print_series(printer->file, name, row);
 		fprintf(printer->file, "} %s\n", value);
 	}
 }
@@ -122,7 +132,7 @@ static void print_status(struct printer *printer, const struct pcm_row *row)
 	for (i = 0; i < printer->rows.nr_metrics; i++) {
 		exists |= pcm_result_exists(&row->values[i]);
 		for (bits = row->values[i].status; bits; bits &= bits - 1) {
-			print_series(printer->file, "status", row->instance);
+			print_series(printer->file, "status", row);
 			fprintf(printer->file,
 				",metric=\"%s\",status=\"%s\"} 1\n",
 				printer->metrics[i]->name,
@@ -130,7 +140,7 @@ static void print_status(struct printer *printer, const struct pcm_row *row)
 		}
 	}
 	if (exists && row->ok) {
-		print_series(printer->file, "status", row->instance);
+		print_series(printer->file, "status", row);
 		fputs(",status=\"ok\"} 1\n", printer->file);
 	}
 }
@@ -199,7 +209,7 @@ static void print_core_types(FILE *file, const struct pcm_stream *stream)
 
 		if (cpu->node.kind != PCM_KIND_CPU || !pcm_core_type(cpu))
 			continue;
-		print_series(file, "cpu_info", cpu);
+		print_instance(file, "cpu_info", cpu);
 		fprintf(file, ",core_type=\"%s\"} 1\n", pcm_core_type(cpu));
 	}
 }
@@ -213,7 +223,7 @@ static void print_stacks(FILE *file, const struct pcm_stream *stream)
 
 		if (!devices)
 			continue;
-		print_series(file, "stack_info", stack);
+		print_instance(file, "stack_info", stack);
 		print_label(file, ",bus", devices->bus);
 		print_label(file, ",classes", devices->classes);
 		fputs("} 1\n", file);
@@ -229,7 +239,7 @@ static void prometheus_print(struct printer *printer)
 		print_metric(printer, i);
 	print_family(printer->file, "status", "gauge",
 		     "The status words of the latest window");
-	pcm_for_each_row(row, &printer->rows)
+	pcm_for_each_listed(row, &printer->rows)
 		print_status(printer, row);
 	print_health(printer->file, printer);
 	print_machine(printer->file, printer->rows.stream);

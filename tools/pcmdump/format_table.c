@@ -23,6 +23,8 @@
 #define HEADING_EVERY	24	/* lines */
 #define HEADING_MAX	(sizeof(struct pcm_label_record) + sizeof(" (/s)"))
 #define TYPE_WIDTH	9
+#define LONG_NAME_WIDTH	160
+#define OWNER_WIDTH	20	/* that is left for such a name */
 #define MAX_SCALE	1e100
 
 struct column {
@@ -34,6 +36,7 @@ struct column {
 struct table {
 	bool shows_window;
 	bool shows_type;
+	bool names_last;	/* since those of owners have any length */
 	unsigned int name_width;
 	unsigned int nr_lines;	/* since the last heading */
 	u32 marks;		/* statuses marked since the last legend */
@@ -61,6 +64,7 @@ static void put_heading(char *text, const struct pcm_metric *metric)
 		{ "_percent", "%" },
 		{ "_watts", "_W" },
 		{ "_joules", "_J" },
+		{ "_seconds", "_s" },
 		{ "_bytes", "_B" },
 	};
 	size_t i;
@@ -196,9 +200,12 @@ static struct libscols_table *new_block(struct printer *printer,
 
 	scols_table_set_stream(block, printer->file);
 	scols_table_set_termforce(block, SCOLS_TERMFORCE_NEVER);
+	/* Names are printable already, and their backslashes must stay. */
+	scols_table_enable_noencoding(block, table->names_last);
 	if (time)
 		add_column(block, "time_s", TIME_WIDTH, SCOLS_FL_RIGHT);
-	add_column(block, "instance", table->name_width, 0);
+	if (!table->names_last)
+		add_column(block, "instance", table->name_width, 0);
 	if (table->shows_type)
 		add_column(block, "core_type", TYPE_WIDTH, 0);
 	if (table->shows_window)
@@ -206,7 +213,18 @@ static struct libscols_table *new_block(struct printer *printer,
 	for (; first < end; first++)
 		add_column(block, table->columns[first].heading,
 			   column_width(table, first), SCOLS_FL_RIGHT);
+	if (table->names_last)
+		add_column(block, "instance", 0, 0);
 	return block;
+}
+
+static void set_long_name(struct libscols_line *line, size_t column, const char *name)
+{
+	char text[LONG_NAME_WIDTH + 1];
+
+	if (snprintf(text, sizeof(text), "%s", name) > LONG_NAME_WIDTH)
+		stpcpy(text + LONG_NAME_WIDTH - strlen("..."), "...");
+	set_cell(line, column, text);
 }
 
 static void print_block(struct printer *printer, unsigned int first,
@@ -219,7 +237,7 @@ static void print_block(struct printer *printer, unsigned int first,
 	unsigned int i;
 	bool heading;
 
-	pcm_for_each_row(row, &printer->rows) {
+	pcm_for_each_listed(row, &printer->rows) {
 		struct libscols_line *line;
 		size_t column = 0;
 
@@ -228,7 +246,8 @@ static void print_block(struct printer *printer, unsigned int first,
 		line = must(scols_table_new_line(block, NULL));
 		if (time)
 			set_cell(line, column++, time);
-		set_cell(line, column++, row->instance->about.name);
+		if (!table->names_last)
+			set_cell(line, column++, row->name);
 		if (table->shows_type)
 			set_cell(line, column++, pcm_core_type(row->instance) ?: "-");
 		if (table->shows_window) {
@@ -239,6 +258,8 @@ static void print_block(struct printer *printer, unsigned int first,
 			put_cell(text, table, &printer->rows, row, i);
 			set_cell(line, column++, text);
 		}
+		if (table->names_last)
+			set_long_name(line, column, row->name);
 	}
 
 	heading = !time || !table->nr_lines || table->nr_lines >= HEADING_EVERY;
@@ -261,8 +282,8 @@ static void print_legend(struct printer *printer)
 	if (new & BIT(PCM_STATUS_ESTIMATED))
 		fputs("~ estimated\n", printer->file);
 	if (new & BIT(PCM_STATUS_PARTIAL))
-		fputs("* partial: some CPUs or boxes are left out\n",
-		      printer->file);
+		fprintf(printer->file, "* partial: some CPUs or boxes are left out%s\n",
+			table->names_last ? ", or some counts went to other" : "");
 	table->explained |= new;
 }
 
@@ -274,7 +295,8 @@ static void print_title(struct printer *printer, const char *time,
 	put_seconds(window, window_ns);
 	if (printer->options->command) {
 		fprintf(printer->file, "%s s elapsed; ", window);
-		scope_print(printer->file, printer->rows.stream);
+		scope_print(printer->file, printer->rows.stream,
+			    printer->options->selection.descendants);
 	} else {
 		fprintf(printer->file, "%s-- at %s s, over %s s --\n",
 			printer->nr_printed ? "\n" : "", time, window);
@@ -328,7 +350,8 @@ static void table_begin(struct printer *printer)
 	}
 	table->shows_type = printer->hybrid &&
 			    printer->rows.kinds & (BIT(PCM_KIND_CPU) | BIT(PCM_KIND_CORE));
-	table->name_width = strlen("instance");
+	table->names_last = printer->owners.by && printer->owners.by != PCM_BY_COMMAND;
+	table->name_width = table->names_last ? OWNER_WIDTH : strlen("instance");
 	printer->state = table;
 	stacks_print(printer->file, &printer->rows);
 }
@@ -341,11 +364,11 @@ static void table_print(struct printer *printer)
 	struct pcm_row *row;
 	u64 window_ns = 0;
 
-	pcm_for_each_row(row, &printer->rows) {
+	pcm_for_each_listed(row, &printer->rows) {
 		if (!row->taken)
 			continue;
-		table->name_width = MAX(table->name_width,
-					strlen(row->instance->about.name));
+		if (!table->names_last)
+			table->name_width = MAX(table->name_width, strlen(row->name));
 		window_ns = row->window_ns;
 	}
 	put_decimal(time, pcm_stream_elapsed_ns(printer->rows.stream) / 100000, 4);

@@ -3,22 +3,25 @@
  * The Trace Event format, which Perfetto opens: a process for each instance,
  * with a counter track for each metric. Times are CLOCK_MONOTONIC.
  */
+#include <sys/param.h>
+
 #include "jsonout.h"
 #include "print.h"
 #include "stacks.h"
+#include "tracks.h"
 
 /* Above every real process, so that traces can be merged */
 #define FIRST_PID	(1U << 23)
+#define FIRST_TRACK_PID	(FIRST_PID + PCM_MAX_INSTANCES)
 
 struct trace {
 	bool named[PCM_MAX_INSTANCES];
 	bool started;
+	struct tracks tracks;
 };
 
-static struct json_object *new_event(const struct pcm_row *row,
-				     const char *phase, const char *name, u64 ns)
+static struct json_object *new_event(u32 pid, const char *phase, const char *name, u64 ns)
 {
-	u32 pid = FIRST_PID + row->instance->about.head.instance;
 	struct json_object *event = must(json_object_new_object());
 	char text[PCM_NUMBER_MAX];
 
@@ -48,37 +51,88 @@ static void write_event(struct printer *printer, struct json_object *event)
 	write_object(event, printer->file);
 }
 
-static void write_counters(struct printer *printer, const struct pcm_row *row,
-			   u64 ns)
+static void write_counter(struct printer *printer, u32 pid, unsigned int column,
+			  const char *value, u64 ns)
+{
+	struct json_object *event = new_event(pid, "C", printer->metrics[column]->name, ns);
+
+	add_decimal(add_args(event), "value", value);
+	write_event(printer, event);
+}
+
+static void write_counters(struct printer *printer, const struct pcm_row *row, u32 pid, u64 ns)
 {
 	char text[PCM_NUMBER_MAX];
-	struct json_object *event;
-	unsigned int i;
 
-	for (i = 0; i < printer->rows.nr_metrics; i++) {
+	for (unsigned int i = 0; i < printer->rows.nr_metrics; i++) {
 		if (!row->values[i].known)
 			continue;
-		event = new_event(row, "C", printer->metrics[i]->name, ns);
 		put_value(text, &printer->rows, row, i);
-		add_decimal(add_args(event), "value", text);
-		write_event(printer, event);
+		write_counter(printer, pid, i, text, ns);
 	}
 }
 
 /* A counter track cannot have a hole, so a slice beside it marks the window. */
-static void write_status(struct printer *printer, const struct pcm_row *row)
+static void write_status(struct printer *printer, const struct pcm_row *row, u32 pid, u64 start_ns)
 {
+	u64 length_ns = row->end_ns - start_ns;
 	char text[PCM_NUMBER_MAX];
 	struct json_object *event;
 
 	if (row->ok)
 		return;
-	event = new_event(row, "X", status_text(&printer->rows, row),
-			  row->end_ns - row->window_ns);
+	event = new_event(pid, "X", status_text(&printer->rows, row), start_ns);
 	/* Rounding must not make two slices overlap. */
-	put_decimal(text, row->window_ns - !!row->window_ns, 3);
+	put_decimal(text, length_ns - !!length_ns, 3);
 	add_decimal(event, "dur", text);
 	write_event(printer, event);
+}
+
+static void write_row(struct printer *printer, const struct pcm_row *row, u32 pid, bool *named,
+		      u64 start_ns)
+{
+	struct json_object *event;
+
+	if (!*named) {
+		*named = true;
+		event = new_event(pid, "M", "process_name", 0);
+		add_string(add_args(event), "name", row->name);
+		write_event(printer, event);
+	}
+	/* A viewer holds a value from its time until the next. */
+	write_counters(printer, row, pid, start_ns);
+	write_status(printer, row, pid, start_ns);
+}
+
+/* Owners do, and the instances among which --top chooses. */
+static bool comes_and_goes(const struct pcm_rows *rows, const struct pcm_row *row)
+{
+	return !row->instance ||
+	       (rows->top && row->instance->node.kind == rows->rows[0]->instance->node.kind);
+}
+
+static void write_on_track(struct printer *printer, const struct pcm_row *row)
+{
+	struct trace *trace = printer->state;
+	struct track *track = tracks_open(&trace->tracks, row->name, printer->rows.nr_metrics);
+
+	write_row(printer, row, FIRST_TRACK_PID + track->number, &track->is_named,
+		  MIN(MAX(row->end_ns - row->window_ns, track->end_ns), row->end_ns));
+	track->serial = printer->nr_printed;
+	track->end_ns = row->end_ns;
+	for (unsigned int i = 0; i < printer->rows.nr_metrics; i++)
+		track->has_value[i] |= row->values[i].known;
+}
+
+/* While it has no row, its last values must not seem to go on. */
+static void end_track(const struct track *track, void *data)
+{
+	struct printer *printer = data;
+
+	for (unsigned int i = 0; i < printer->rows.nr_metrics; i++)
+		if (track->has_value[i])
+			write_counter(printer, FIRST_TRACK_PID + track->number, i, "0",
+				      track->end_ns);
 }
 
 static void trace_begin(struct printer *printer)
@@ -91,33 +145,38 @@ static void trace_begin(struct printer *printer)
 static void trace_print(struct printer *printer)
 {
 	struct trace *trace = printer->state;
-	struct json_object *event;
+	bool has_tracks = false;
 	struct pcm_row *row;
 
-	pcm_for_each_row(row, &printer->rows) {
-		const struct pcm_instance_record *about = &row->instance->about;
+	pcm_for_each_listed(row, &printer->rows) {
+		u32 id = row->instance ? row->instance->about.head.instance : 0;
 
 		if (!row->taken)
 			continue;
-		if (!trace->named[about->head.instance]) {
-			trace->named[about->head.instance] = true;
-			event = new_event(row, "M", "process_name", 0);
-			add_string(add_args(event), "name", about->name);
-			write_event(printer, event);
+		if (comes_and_goes(&printer->rows, row)) {
+			write_on_track(printer, row);
+			has_tracks = true;
+		} else {
+			write_row(printer, row, FIRST_PID + id, &trace->named[id],
+				  row->end_ns - row->window_ns);
 		}
-		/* A viewer holds a value from its time until the next. */
-		write_counters(printer, row, row->end_ns - row->window_ns);
-		write_status(printer, row);
 	}
+	if (has_tracks)
+		tracks_close(&trace->tracks, printer->nr_printed, end_track, printer);
 }
 
 /* The last values are repeated, to give their window its length. */
 static void trace_end(struct printer *printer)
 {
+	struct trace *trace = printer->state;
 	struct pcm_row *row;
 
 	pcm_for_each_row(row, &printer->rows)
-		write_counters(printer, row, row->end_ns);
+		if (!comes_and_goes(&printer->rows, row))
+			write_counters(printer, row, FIRST_PID + row->instance->about.head.instance,
+				       row->end_ns);
+	tracks_close(&trace->tracks, printer->nr_printed, end_track, printer);
+	tracks_free(&trace->tracks);
 	fputs("\n],\"metadata\":{\"clock-domain\":\"LINUX_CLOCK_MONOTONIC\"}}\n",
 	      printer->file);
 }

@@ -9,6 +9,7 @@
 #include "names.h"
 #include "print.h"
 #include "unused.h"
+#include "who.h"
 
 static const char help[] =
 "Usage: pcmdump [OPTION]...                 a table each interval\n"
@@ -32,7 +33,13 @@ static const char help[] =
 "      --exact             refuse events that do not fit, instead of rotating\n"
 "  -C, --cpus LIST         sample only these CPUs, as in 0-3,8 or all:1/2\n"
 "      --per KIND,...      cpu, core, socket, total, channel, link, slice, stack,\n"
-"                          die, pmu or all\n"
+"                          die, pmu or all; cgroup or process\n"
+"  -G, --cgroup PATH       only this cgroup, and those below it\n"
+"  -p, --pid PID,...       only these processes\n"
+"      --depth N           fold cgroups at this depth\n"
+"      --own               count COMMAND and its descendants apart\n"
+"      --sort METRIC       order the rows by this, the highest first\n"
+"      --top N             only so many rows; the rest goes to 'other'\n"
 "      --show METRIC,...   only these metrics; * and ? match several\n"
 "      --format FORMAT     table, csv, json, prometheus or trace\n"
 "      --timestamps        add monotonic_ns and realtime_ns to csv and json\n"
@@ -45,6 +52,7 @@ static const char help[] =
 "Examples:\n"
 "  pcmdump explain -d 30s --format json\n"
 "  pcmdump --per cpu --show ipc,freq_mhz\n"
+"  pcmdump --per cgroup --depth 2 --sort l3_misses --top 5\n"
 "  pcmdump watch socket0/package_watts -i 500ms -d 10s\n"
 "  pcmdump --format json -o run.json -- ./bench\n"
 "  pcmdump record -i 250us -d 30s -o f.pcm\n"
@@ -64,6 +72,12 @@ static const struct option long_options[] = {
 	{ "exact",	no_argument,		NULL, 'X' },
 	{ "cpus",	required_argument,	NULL, 'C' },
 	{ "per",	required_argument,	NULL, 'P' },
+	{ "cgroup",	required_argument,	NULL, 'G' },
+	{ "pid",	required_argument,	NULL, 'p' },
+	{ "depth",	required_argument,	NULL, 'D' },
+	{ "own",	no_argument,		NULL, 'O' },
+	{ "sort",	required_argument,	NULL, 'R' },
+	{ "top",	required_argument,	NULL, 'N' },
 	{ "show",	required_argument,	NULL, 'S' },
 	{ "format",	required_argument,	NULL, 'F' },
 	{ "timestamps",	no_argument,		NULL, 'T' },
@@ -74,7 +88,10 @@ static const struct option long_options[] = {
 };
 
 /* The options that do not add to a list when they are repeated */
-#define SINGLE_VALUED	"idnFo"
+#define SINGLE_VALUED	"idnFoDRN"
+
+/* Those that choose and order rows */
+#define ROW_OPTIONS	"PGpDRN"
 
 static const struct command {
 	const char *name;
@@ -83,15 +100,17 @@ static const struct command {
 	unsigned int max_words;
 } commands[] = {
 	{ "watch",	cmd_watch,	"idnemXCo",	MAX_WORDS },
-	{ "record",	cmd_record,	"idngemXCo" },
-	{ "report",	cmd_report,	"idngmPSFTo",	1 },
+	{ "record",	cmd_record,	"idngemXCPo" },
+	{ "report",	cmd_report,	"idngmSFTo" ROW_OPTIONS, 1 },
 	{ "explain",	cmd_explain,	"idCFo",	1 },
 	{ "check",	cmd_check,	"" },
 	{ "list",	cmd_list,	"e",		MAX_WORDS },
 };
 
-static const struct command live = { "pcmdump", cmd_live, "idngemXCPSFTo" };
-static const struct command run = { "a command's summary", cmd_run, "igemXCPSFTo" };
+static const struct command live = { "pcmdump", cmd_live, "idngemXCSFTo" ROW_OPTIONS };
+static const struct command run = {
+	"a command's summary", cmd_run, "igemXCSFToO" ROW_OPTIONS
+};
 
 static int parse_format(char *text, struct options *options,
 			struct pcm_error *error)
@@ -134,7 +153,21 @@ static int parse_option(int letter, char *text, struct options *options,
 	case 'C':
 		return parse_cpus(text, &options->cpus, error);
 	case 'P':
-		return parse_kinds(text, &options->kinds, error);
+		return parse_kinds(text, &options->kinds, &options->by, error);
+	case 'G':
+		return pcm_select_cgroup(&options->selection, text, error);
+	case 'p':
+		return pcm_select_pids(&options->selection, text, error);
+	case 'D':
+		return pcm_select_depth(&options->selection, text, error);
+	case 'O':
+		options->selection.descendants = true;
+		return 0;
+	case 'R':
+		options->sort = tidy(text);
+		return *options->sort ? 0 : pcm_fail(error, "the name is empty");
+	case 'N':
+		return parse_count(text, &options->top, error);
 	case 'S':
 		return parse_metrics(text, &options->shown, error);
 	case 'F':
@@ -190,7 +223,7 @@ static const struct command *parse_arguments(int argc, char **argv,
 	struct pcm_error error;
 	int letter;
 
-	while ((letter = getopt_long(argc, argv, "-i:d:n:g:e:m:C:o:hV",
+	while ((letter = getopt_long(argc, argv, "-i:d:n:g:e:m:C:G:p:o:hV",
 				     long_options, NULL)) != -1) {
 		last_value = optarg;
 		if (letter == '?')
@@ -221,11 +254,14 @@ static const struct command *parse_arguments(int argc, char **argv,
 		command = take_word(command, argv[optind++], options);
 
 	letter = (unsigned char)given[strspn(given, command->takes)];
+	if (letter == 'O')
+		errx(EXIT_USAGE, "--own needs a command to run: pcmdump --own -- COMMAND");
 	if (letter)
 		errx(EXIT_USAGE, "--%s does not apply to %s",
 		     option_name(letter), command->name);
 	if (strchr(command->takes, 'F') && !strchr(given, 'F'))
 		hint_format(options->output);
+	settle_who(options);
 	return command;
 }
 

@@ -56,10 +56,22 @@ const char *why_absent(const struct pcm_stream *stream, const struct pcm_metric 
 {
 	unsigned int i;
 
+	if (pcm_is_owners_metric(metric))
+		return "only the rows of --per cgroup and --per process have it";
 	for (i = 0; i < stream->nr_missing; i++)
 		if (!strcmp(stream->missing[i].metric, metric->name))
 			return stream->missing[i].text;
 	if (pcm_metric_exists(metric, &stream->instances[0]->node))
 		return "only other instances have it, such as the total";
 	return "it was not collected";
+}
+
+/* Returns NULL unless the reason lies with cgroups and processes. */
+const char *why_not_owned(const struct pcm_rows *rows, const struct pcm_metric *metric)
+{
+	if (!rows->owners || !pcm_metric_exists(metric, &rows->stream->instances[0]->node))
+		return NULL;
+	if (metric->numerator[0] == PCM_Q_PACKAGE_ENERGY)
+		return "a socket's energy is shared out only if all of its CPUs are sampled";
+	return "it cannot be split among cgroups or processes; add a kind such as total to --per";
 }

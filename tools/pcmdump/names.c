@@ -226,7 +226,7 @@ bool groups_show(u64 groups, const struct pcm_metric *metric)
 }
 
 /* Names collect what they need. An event without -e is the module's own. */
-u64 needed_groups(const struct options *options)
+static u64 named_groups(const struct options *options)
 {
 	const struct pcm_metric *metric;
 	u64 groups = options->groups;
@@ -238,8 +238,36 @@ u64 needed_groups(const struct options *options)
 				       names_an_event(&options->operands_of_formulas)))
 		return groups;
 	pcm_for_each_tool_metric(metric)
-		if (is_named(options, metric->name))
+		if (is_named(options, metric->name) &&
+		    (options->by || !pcm_is_owners_metric(metric)))
 			groups |= BIT_ULL(metric->group);
+	return groups;
+}
+
+static bool counts_on_cpus(u64 groups)
+{
+	const struct pcm_metric *metric;
+
+	pcm_for_each_metric(metric)
+		if (groups & BIT_ULL(metric->group) && metric->kinds & BIT(PCM_KIND_CPU))
+			return true;
+	return false;
+}
+
+/* 0, with no events, stands for the module's settings. */
+u64 needed_groups(const struct options *options)
+{
+	const struct pcm_metric *key = options->sort ? find_metric(options->sort) : NULL;
+	u64 groups = named_groups(options), sorted = key ? BIT_ULL(key->group) : 0;
+
+	if (groups || options->events.count)
+		groups |= sorted;
+	else if (sorted & ~PCM_GROUPS_DEFAULT)
+		groups = PCM_GROUPS_DEFAULT | sorted;
+	/* Owners are found by what CPUs count, and energy is shared by their cycles. */
+	if (options->by && groups &&
+	    (groups & BIT_ULL(PCM_GROUP_SOCKET) || !counts_on_cpus(groups)))
+		groups |= BIT_ULL(PCM_GROUP_CORE);
 	return groups;
 }
 

@@ -61,9 +61,21 @@ int parse_groups(char *text, u64 *groups, struct pcm_error *error)
 	return 0;
 }
 
-int parse_kinds(char *text, u32 *kinds, struct pcm_error *error)
+static int set_grouping(enum pcm_grouping *by, enum pcm_grouping new, struct pcm_error *error)
 {
-	const char *choices[PCM_NR_KINDS + 1] = { [PCM_NR_KINDS] = "all" };
+	if (*by && *by != new)
+		return pcm_fail(error, "cgroup and process divide the same counts; choose one");
+	*by = new;
+	return 0;
+}
+
+int parse_kinds(char *text, u32 *kinds, enum pcm_grouping *by, struct pcm_error *error)
+{
+	const char *choices[PCM_NR_KINDS + 3] = {
+		[PCM_NR_KINDS] = "all",
+		[PCM_NR_KINDS + PCM_BY_CGROUP] = "cgroup",
+		[PCM_NR_KINDS + PCM_BY_PROCESS] = "process",
+	};
 	char *word;
 	int kind;
 
@@ -76,7 +88,10 @@ int parse_kinds(char *text, u32 *kinds, struct pcm_error *error)
 				    ARRAY_SIZE(choices), error);
 		if (kind < 0)
 			return -1;
-		*kinds |= kind == PCM_NR_KINDS ? BIT(kind) - 1 : BIT(kind);
+		if (kind <= PCM_NR_KINDS)
+			*kinds |= kind == PCM_NR_KINDS ? BIT(kind) - 1 : BIT(kind);
+		else if (set_grouping(by, kind - PCM_NR_KINDS, error))
+			return -1;
 	}
 	return 0;
 }

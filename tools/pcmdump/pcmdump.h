@@ -8,6 +8,7 @@
 
 #include "events/event.h"
 #include "formula.h"
+#include "owners.h"
 #include "parse.h"
 
 #define EXIT_USAGE	2
@@ -20,6 +21,10 @@ struct options {
 	u64 count;
 	u64 groups;
 	u32 kinds;
+	enum pcm_grouping by;
+	struct pcm_selection selection;
+	const char *sort;
+	u64 top;
 	u32 batch_us;
 	bool timestamps;
 	bool exact;

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "device.h"
-#include "print.h"
+#include "who.h"
 
 void read_header(struct pcm_stream *stream, const char *name)
 {
@@ -77,8 +77,14 @@ static bool prints_at_end(const struct printer *printer)
 
 static void take_rows(struct printer *printer, bool last)
 {
-	if (!pcm_rows_take(&printer->rows, last))
+	unsigned int nr_taken = pcm_rows_take(&printer->rows, last);
+
+	if (printer->rows.failed)
+		must(NULL);
+	if (!nr_taken)
 		return;
+	if (printer->owners.losses)
+		warn_of_losses(printer->owners.losses);
 	if (!prints_at_end(printer))
 		print_taken(printer);
 	printer->nr_printed++;
@@ -156,6 +162,7 @@ void print_end(struct printer *printer, bool take_rest)
 		output_close(printer->file, options->output);
 	free(printer->state);
 	pcm_rows_free(&printer->rows);
+	pcm_owners_clear(&printer->owners);
 }
 
 /* Prints the device's stream from its header on. Returns the exit status. */

@@ -16,6 +16,7 @@
  * struct printer - one run of output
  * @options: the command line
  * @rows: the stream and its rows
+ * @owners: of @rows, if it has any
  * @metrics: those of @rows, with the hidden ones
  * @nr_appended: the last of those, whose columns follow even the timestamps
  * @hybrid: the stream has CPUs that say which type of core they are
@@ -29,6 +30,7 @@
 struct printer {
 	const struct options *options;
 	struct pcm_rows rows;
+	struct pcm_owners owners;
 	const struct pcm_metric *metrics[MAX_SHOWN + MAX_NAMED];
 	unsigned int nr_appended;
 	bool hybrid;
@@ -72,6 +74,7 @@ bool column_exists_on(const struct pcm_rows *rows, unsigned int column,
 /* missing.c */
 void explain_missing(const struct pcm_stream *stream, u64 groups);
 const char *why_absent(const struct pcm_stream *stream, const struct pcm_metric *metric);
+const char *why_not_owned(const struct pcm_rows *rows, const struct pcm_metric *metric);
 
 /* print.c */
 void read_header(struct pcm_stream *stream, const char *name);

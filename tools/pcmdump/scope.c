@@ -31,13 +31,14 @@ char *scope_name(const struct pcm_stream *stream)
 	       must(strdup(partial ? "part of the machine" : "whole machine"));
 }
 
-/* Ends the line that has been begun. */
-void scope_print(FILE *file, const struct pcm_stream *stream)
+/* Ends the line that has been begun. @own: the command has rows of its own. */
+void scope_print(FILE *file, const struct pcm_stream *stream, bool own)
 {
 	u32 partial = partial_kinds(stream);
 	char *name = scope_name(stream);
 
-	fprintf(file, "the figures cover %s%s, not only the command\n",
+	fprintf(file, own ? "all but the command's own rows cover %s%s\n" :
+			    "the figures cover %s%s, not only the command\n",
 		partial ? "" : "the ", name);
 	if (partial & BIT(PCM_KIND_CPU))
 		fputs("other CPUs count only in what a core or socket measures as a whole\n",
@@ -46,8 +47,8 @@ void scope_print(FILE *file, const struct pcm_stream *stream)
 }
 
 /* For the formats that have no place for it */
-void scope_warn(const struct pcm_stream *stream)
+void scope_warn(const struct pcm_stream *stream, bool own)
 {
 	fprintf(stderr, "%s: ", program_invocation_short_name);
-	scope_print(stderr, stream);
+	scope_print(stderr, stream, own);
 }

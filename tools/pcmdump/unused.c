@@ -156,9 +156,16 @@ bool offers_metrics(const struct options *options,
 	return useful_kinds(options, stream);
 }
 
+/* Cgroups and processes have what CPUs have. */
+static u32 selected_kinds(const struct options *options)
+{
+	return options->kinds | (options->by ? BIT(PCM_KIND_CPU) : 0) |
+	       (options->by == PCM_BY_COMMAND && !options->kinds ? BIT(PCM_KIND_TOTAL) : 0);
+}
+
 static bool is_left_out(const struct options *options, u32 kinds)
 {
-	return kinds && !(kinds & options->kinds);
+	return kinds && !(kinds & selected_kinds(options));
 }
 
 static void warn_left_out(const struct options *options,
@@ -167,7 +174,7 @@ static void warn_left_out(const struct options *options,
 	unsigned int i;
 
 	for (i = 0; i < PCM_NR_GROUPS; i++)
-		if (options->groups & BIT_ULL(i) &&
+		if (options->groups & BIT_ULL(i) && !(options->by && i == PCM_GROUP_SOCKET) &&
 		    is_left_out(options, kinds_with_group(stream, i)))
 			warnx("--groups %s has no effect: no instance that --per selects has it",
 			      pcm_group_names[i]);
@@ -188,7 +195,7 @@ void warn_unused_on_rows(const struct options *options,
 	u32 useful = useful_kinds(options, stream);
 	unsigned int kind;
 
-	if (!(useful & options->kinds) || options->kinds == ALL_KINDS)
+	if (!(useful & selected_kinds(options)) || options->kinds == ALL_KINDS)
 		return;
 	for (kind = 0; kind < PCM_NR_KINDS; kind++)
 		if (options->kinds & ~useful & BIT(kind))

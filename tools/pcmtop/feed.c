@@ -17,6 +17,9 @@
 /* The frames that are made before the wanted one, for its trends */
 #define LEAD_FRAMES	(MAX_FRAMES - 2)
 
+/* The busiest in each window; the rest goes to "other". */
+#define MAX_OWNER_ROWS	500
+
 static u64 nearest_multiple(u64 ns, u64 step_ns)
 {
 	return MAX((ns + step_ns / 2) / step_ns, 1) * step_ns;
@@ -29,12 +32,35 @@ u64 feed_nearest_interval(const struct feed *feed, u64 interval_ns)
 	return nearest_multiple(interval_ns, feed->stream->header.interval_ns);
 }
 
+/* They can be made again, from the next sample on. */
+static void drop_rows(struct feed *feed)
+{
+	pcm_rows_free(&feed->rows);
+	for (struct pcm_owners *owners = feed->rows.owners; owners; owners = owners->next)
+		pcm_owners_clear(owners);
+}
+
+static void add_owners(struct feed *feed, unsigned int kind, enum pcm_grouping by)
+{
+	struct pcm_owners *owners = &feed->owners[kind - KIND_CGROUP];
+
+	if (!pcm_stream_splits(feed->stream, pcm_selection_needs(&feed->selection, by)) ||
+	    (by == PCM_BY_CGROUP && feed->is_live && !device_sees_cgroups()))
+		return;
+	*owners = (struct pcm_owners){
+		.by = by, .selection = &feed->selection, .top = MAX_OWNER_ROWS,
+		.next = feed->rows.owners,
+	};
+	feed->rows.owners = owners;
+	history_add_owners(&feed->history, kind, owners, feed->stream);
+}
+
 static void close_stream(struct feed *feed)
 {
 	frame_free(feed->unfinished);
 	feed->unfinished = NULL;
+	drop_rows(feed);
 	pcm_findings_free(&feed->findings);
-	pcm_rows_free(&feed->rows);
 	history_end(&feed->history);
 	pcm_stream_free(feed->stream);
 }
@@ -55,7 +81,9 @@ static void open_stream(struct feed *feed)
 		.kinds = BIT(PCM_NR_KINDS) - 1,
 		.merge_ns = feed->interval_ns,
 	};
-	pcm_findings_prepare(&feed->rows);
+	add_owners(feed, KIND_CGROUP, PCM_BY_CGROUP);
+	add_owners(feed, KIND_PROCESS, PCM_BY_PROCESS);
+	pcm_findings_prepare(&feed->findings, &feed->rows);
 	feed->end_ns = feed->stream->header.monotonic_ns;
 	feed->number = 0;
 	feed->skip_to = 0;
@@ -145,10 +173,16 @@ static void begin_frame(struct feed *feed, u64 number)
 
 static bool take_rows(struct feed *feed, bool last)
 {
+	bool complete;
+
 	pcm_rows_take(&feed->rows, last);
-	if (pcm_findings_observe(&feed->findings, &feed->rows))
+	if (feed->rows.failed || pcm_findings_observe(&feed->findings, &feed->rows))
 		die("out of memory");
-	return frame_fill(feed->unfinished, &feed->history);
+	complete = frame_fill(feed->unfinished, &feed->history);
+	for (unsigned int kind = KIND_CGROUP; kind < NR_ROW_KINDS; kind++)
+		complete &= frame_fill_owners(feed->unfinished, &feed->history, kind,
+					      &feed->owners[kind - KIND_CGROUP]);
+	return complete;
 }
 
 static void finish_frame(struct feed *feed)
@@ -239,7 +273,7 @@ bool feed_read(struct feed *feed)
 
 		if (step == PCM_STEP_DRAINED)
 			break;
-		if (step == PCM_STEP_SAMPLE || step == PCM_STEP_TOTALS)
+		if (step == PCM_STEP_SAMPLE || step == PCM_STEP_TOTALS || step == PCM_STEP_USAGE)
 			continue;
 		if (feed->skip_to)
 			skip(feed, step);
@@ -267,7 +301,7 @@ void feed_seek(struct feed *feed, u64 number)
 	} else if (feed->skip_to || (!feed->ended && lead_in(number) > feed->number)) {
 		finish_frame(feed);
 		history_drop_frames(history);
-		pcm_rows_free(&feed->rows);
+		drop_rows(feed);
 		feed->skip_to = MAX(lead_in(number), feed->number + 1);
 		if (feed->skip_to >= number)
 			rewind_for(feed, number);

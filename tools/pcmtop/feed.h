@@ -25,7 +25,9 @@
  * @failed: by an error, which @stream has
  * @stream: past its header
  * @rows: of @stream
- * @findings: likewise
+ * @owners: likewise; by their kind, from KIND_CGROUP on
+ * @selection: of those
+ * @findings: of @stream
  * @sampling: if @is_live
  * @history: the frames
  */
@@ -44,6 +46,8 @@ struct feed {
 	bool failed;
 	struct pcm_stream *stream;
 	struct pcm_rows rows;
+	struct pcm_owners owners[NR_OWNER_KINDS];
+	struct pcm_selection selection;
 	struct pcm_findings findings;
 	struct sampling sampling;
 	struct history history;

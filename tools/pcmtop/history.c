@@ -4,6 +4,7 @@
 
 #include "history.h"
 #include "must.h"
+#include "summary.h"
 
 /* A very large machine gets a shorter history. */
 #define MAX_BYTES	(16 << 20)
@@ -46,6 +47,7 @@ static void add_row(struct history *history, const struct pcm_instance *instance
 	kind->rows[kind->nr_rows++] = (struct row){
 		.name = instance->about.name,
 		.instance = instance,
+		.kind = instance->node.kind,
 		.first = history->nr_values,
 	};
 	history->nr_values += kind->nr_slots;
@@ -85,6 +87,10 @@ void history_begin(struct history *history, const struct pcm_stream *stream)
 {
 	const struct pcm_metric *metric;
 
+	pcm_for_each_summary_metric(metric)
+		if (pcm_is_owners_metric(metric) && !(metric->flags & PCM_METRIC_HAS_RATE) &&
+		    pcm_stream_splits(stream, PCM_CONFIG_CGROUPS))
+			add_metric(history, metric);
 	pcm_for_each_metric(metric)
 		if (!(metric->flags & PCM_METRIC_HAS_RATE) &&
 		    stream->header.groups & BIT_ULL(metric->group) &&
@@ -94,6 +100,23 @@ void history_begin(struct history *history, const struct pcm_stream *stream)
 		if (stream->events[i].name)
 			add_metric(history, &stream->events[i]);
 	add_new_rows(history, stream);
+}
+
+/* After history_begin(), for each kind of owner that @stream has */
+void history_add_owners(struct history *history, unsigned int kind, struct pcm_owners *owners,
+			const struct pcm_stream *stream)
+{
+	struct row_kind *rows = &history->kinds[kind];
+
+	for (unsigned int i = 0; i < history->nr_metrics; i++) {
+		int has = pcm_owners_have(owners, stream, history->metrics[i]);
+
+		if (has < 0)
+			must(NULL);
+		rows->slots[i] = has ? rows->nr_slots++ : NO_SLOT;
+		if (has)
+			rows->columns[rows->nr_columns++] = i;
+	}
 }
 
 void history_drop_frames(struct history *history)
@@ -160,6 +183,30 @@ bool frame_fill(struct frame *frame, const struct history *history)
 	return complete;
 }
 
+/* As frame_fill(). The first rows to come are those of its window. */
+bool frame_fill_owners(struct frame *frame, const struct history *history, unsigned int kind,
+		       const struct pcm_owners *owners)
+{
+	struct owner_rows *list = &frame->owners[kind - KIND_CGROUP];
+	size_t nr_slots = history->kinds[kind].nr_slots;
+
+	if (list->nr_rows || !nr_slots || !owners->nr_rows || !owners->rows[0]->taken)
+		return list->nr_rows || !nr_slots;
+	list->nr_rows = owners->nr_rows;
+	list->rows = must(calloc(list->nr_rows, sizeof(*list->rows)));
+	list->values = must(calloc(list->nr_rows * nr_slots, sizeof(*list->values)));
+	for (unsigned int i = 0; i < list->nr_rows; i++) {
+		struct row *row = &list->rows[i];
+
+		*row = (struct row){ .kind = kind, .first = i * nr_slots };
+		row->name = must(strdup(owners->rows[i]->name));
+		fill_row(&list->values[row->first], &history->kinds[kind], owners->rows[i]);
+		list->bytes += sizeof(*row) + strlen(row->name) + nr_slots * sizeof(*list->values);
+	}
+	qsort(list->rows, list->nr_rows, sizeof(*list->rows), compare_names);
+	return true;
+}
+
 static void *copy_array(const void *array, size_t count, size_t size)
 {
 	return count ? memcpy(must(calloc(count, size)), array, count * size) : NULL;
@@ -181,6 +228,14 @@ void frame_free(struct frame *frame)
 {
 	if (!frame)
 		return;
+	for (int i = 0; i < NR_OWNER_KINDS; i++) {
+		struct owner_rows *list = &frame->owners[i];
+
+		while (list->nr_rows)
+			free((void *)list->rows[--list->nr_rows].name);
+		free(list->rows);
+		free(list->values);
+	}
 	free(frame->findings.found);
 	free(frame->findings.unmeasured);
 	free(frame);
@@ -189,6 +244,7 @@ void frame_free(struct frame *frame)
 static size_t frame_bytes(const struct frame *frame)
 {
 	return frame->nr_values * sizeof(*frame->values) +
+	       frame->owners[0].bytes + frame->owners[1].bytes +
 	       frame->findings.nr_found * sizeof(*frame->findings.found);
 }
 
@@ -226,6 +282,20 @@ int history_find_frame(const struct history *history, u64 number)
 	return history->nr_frames ? i : -1;
 }
 
+const struct row *history_rows(const struct history *history, int frame, unsigned int kind,
+			       int *count)
+{
+	const struct owner_rows *list;
+
+	if (kind < KIND_CGROUP) {
+		*count = (int)history->kinds[kind].nr_rows;
+		return history->kinds[kind].rows;
+	}
+	list = &history->frames[frame]->owners[kind - KIND_CGROUP];
+	*count = (int)list->nr_rows;
+	return list->rows;
+}
+
 /* Returns the metric of that name, if rows of @kind have it; or -1. */
 int history_find_column(const struct history *history, unsigned int kind, const char *name)
 {
@@ -237,12 +307,22 @@ int history_find_column(const struct history *history, unsigned int kind, const 
 	return -1;
 }
 
+static struct value owner_value(const struct owner_rows *list, const struct row *row, u16 slot)
+{
+	row = list->nr_rows ?
+	      bsearch(row, list->rows, list->nr_rows, sizeof(*row), compare_names) : NULL;
+	return row ? list->values[row->first + slot] : (struct value){};
+}
+
 /* A negative @frame or @metric gives an absent value. */
 struct value history_value(const struct history *history, int frame,
 			   const struct row *row, int metric)
 {
-	const struct row_kind *kind = &history->kinds[row->instance->node.kind];
+	const struct row_kind *kind = &history->kinds[row->kind];
 
+	if (frame >= 0 && metric >= 0 && !row->instance)
+		return owner_value(&history->frames[frame]->owners[row->kind - KIND_CGROUP], row,
+				   kind->slots[metric]);
 	if (frame < 0 || metric < 0 || row->first >= history->frames[frame]->nr_values)
 		return (struct value){};
 	return history->frames[frame]->values[row->first + kind->slots[metric]];

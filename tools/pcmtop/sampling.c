@@ -23,10 +23,11 @@ static u64 all_groups(void)
 	return SOCKET_GROUPS | pcm_findings_groups();
 }
 
-static int start(struct sampling *sampling, u64 groups, u64 interval_ns, bool exact)
+static int start(struct sampling *sampling, u64 groups, u64 interval_ns, bool exact,
+		 u32 flags)
 {
 	struct device_request request = {
-		.config = { .interval_ns = interval_ns, .groups = groups },
+		.config = { .interval_ns = interval_ns, .groups = groups, .flags = flags },
 		.any_interval = true,
 		.exact = exact,
 		.trim = !sampling->all,
@@ -41,7 +42,7 @@ static int start(struct sampling *sampling, u64 groups, u64 interval_ns, bool ex
 /* What the module makes of a request, at the interval of its settings */
 static struct pcm_header_record try(struct sampling *sampling, u64 groups, bool exact)
 {
-	struct pcm_stream *stream = must(pcm_stream_new(start(sampling, groups, 0, exact)));
+	struct pcm_stream *stream = must(pcm_stream_new(start(sampling, groups, 0, exact, 0)));
 	struct pcm_header_record header;
 
 	if (pcm_stream_read_header(stream))
@@ -63,16 +64,20 @@ void sampling_begin(struct sampling *sampling)
 /* Ends any earlier stream. Returns the descriptor of the new one. */
 int sampling_start(struct sampling *sampling, u64 interval_ns)
 {
+	u32 flags = device_sees_cgroups() ? PCM_CONFIG_CGROUPS : 0;
+
+	if (sampling->processes)
+		flags = PCM_CONFIG_PROCESSES;
 	if (sampling->restricted)
-		return start(sampling, 0, interval_ns, false);
+		return start(sampling, 0, interval_ns, false, 0);
 	if (sampling->fine)
 		interval_ns /= FINE_SAMPLES;
 	if (sampling->all)
-		return start(sampling, all_groups(), interval_ns, false);
+		return start(sampling, all_groups(), interval_ns, false, flags);
 	if (!sampling->groups)
 		sampling->groups = try(sampling, all_groups() & ~CROWDING_GROUPS, true).groups |
 				   (sampling->exact ? 0 : SOCKET_GROUPS);
-	return start(sampling, sampling->groups, interval_ns, sampling->exact);
+	return start(sampling, sampling->groups, interval_ns, sampling->exact, flags);
 }
 
 /*

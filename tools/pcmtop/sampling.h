@@ -6,9 +6,10 @@
 #include "stream.h"
 
 /**
- * struct sampling - the caller sets @exact and @all
+ * struct sampling - the caller sets the fields up to @processes
  * @exact: no events take turns on the counters, not even for the sockets' lines
  * @all: every group that the findings can use is sampled, by turns if need be
+ * @processes: they are told apart; cgroups are whenever they can be
  * @restricted: the reader has only what the module's settings collect
  * @fine: a window has several samples
  * @step_ns: intervals are multiples of this
@@ -18,6 +19,7 @@
 struct sampling {
 	bool exact;
 	bool all;
+	bool processes;
 	bool restricted;
 	bool fine;
 	u64 step_ns;

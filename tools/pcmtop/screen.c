@@ -82,7 +82,7 @@ static void draw_top_line(const struct view *view)
 static void draw_bottom_line(const struct view *view)
 {
 	static const char *const hints[] = {
-		"q quit", "h help", "m metric", "r rows", "o order", "+- interval",
+		"q quit", "h help", "m metric", "r rows", "w who", "o order", "+- interval",
 		"Space pause", "f findings", "t table", "Left Right step",
 	};
 	const struct feed *feed = view->feed;

@@ -6,6 +6,7 @@
 #include "screen.h"
 
 #define NAME_MAX_WIDTH	24
+#define OWNER_MAX_WIDTH	(COLS * 2 / 5)
 #define NOTE_MAX_WIDTH	16
 #define HEAD_LINES	2
 
@@ -36,12 +37,19 @@ struct table {
 	int top;
 };
 
+static bool is_idle_or_other(const struct row *row)
+{
+	return !row->instance && !strchr(row->name, ':');
+}
+
 /* Unknown values come last in either order, and ties stay in the order of names. */
 static int compare_entries(const void *left, const void *right, void *context)
 {
 	const struct entry *a = left, *b = right;
 	const struct view *view = context;
 
+	if (is_idle_or_other(a->row) != is_idle_or_other(b->row))
+		return is_idle_or_other(a->row) - is_idle_or_other(b->row);
 	if (view->order != ORDER_NAME && a->value.known != b->value.known)
 		return b->value.known - a->value.known;
 	if (view->order != ORDER_NAME && a->value.number != b->value.number)
@@ -55,7 +63,7 @@ static const char *note_of(const struct view *view, const struct row *row)
 {
 	const struct pcm_devices_record *devices;
 
-	if (row->instance->node.kind != PCM_KIND_STACK)
+	if (row->kind != PCM_KIND_STACK)
 		return pcm_core_type(row->instance) ?: "";
 	devices = pcm_stream_devices(view->feed->stream, row->instance);
 	if (!devices)
@@ -69,6 +77,8 @@ static void measure(struct table *table, int metric)
 
 	while (kind->columns[table->chosen] != metric)
 		table->chosen++;
+	if (!kind->nr_rows)
+		table->name_width = OWNER_MAX_WIDTH;
 	for (unsigned int i = 0; i < kind->nr_rows; i++) {
 		int name = (int)strnlen(kind->rows[i].name, NAME_MAX_WIDTH);
 		int note = (int)strnlen(note_of(table->view, &kind->rows[i]), NOTE_MAX_WIDTH);
@@ -124,17 +134,40 @@ static void draw_columns(const struct table *table, int x)
 	}
 }
 
+/* The end of a cgroup's path says the most, and the title has the kind. */
+static void draw_owner(int y, const char *name, int width)
+{
+	int excess;
+
+	name = strchr(name, ':') ? strchr(name, ':') + 1 : name;
+	excess = (int)strlen(name) - width;
+	if (excess > 0 && *name == '/')
+		paint(y, 0, STYLE_PLAIN, "...%s", name + excess + strlen("..."));
+	else
+		paint(y, 0, STYLE_PLAIN, "%.*s", width, name);
+}
+
 static int draw_names(const struct table *table)
 {
 	for (int i = 0; i < table->nr_shown; i++) {
 		const struct row *row = table->shown[i].row;
 
-		paint(table->top + i, 0, STYLE_PLAIN, "%.*s", table->name_width, row->name);
+		if (row->instance)
+			paint(table->top + i, 0, STYLE_PLAIN, "%.*s", table->name_width, row->name);
+		else
+			draw_owner(table->top + i, row->name, table->name_width);
 		if (table->note_width)
 			paint(table->top + i, table->name_width + 1, STYLE_FAINT, "%.*s",
 			      NOTE_MAX_WIDTH, note_of(table->view, row));
 	}
 	return table->name_width + table->note_width;
+}
+
+static const char *kind_name(unsigned int kind)
+{
+	if (kind < PCM_NR_KINDS)
+		return pcm_kinds[kind].name;
+	return kind == KIND_CGROUP ? "cgroup" : "process";
 }
 
 static void draw_title(const struct view *view, int y, int metric, int shown, int count)
@@ -147,7 +180,7 @@ static void draw_title(const struct view *view, int y, int metric, int shown, in
 	const struct pcm_metric *about = view->feed->history.metrics[metric];
 	char title[3 * HEADING_MAX];
 
-	snprintf(title, sizeof(title), "%s %d-%d of %d: %s, %s", pcm_kinds[view_kind(view)].name,
+	snprintf(title, sizeof(title), "%s %d-%d of %d: %s, %s", kind_name(view_kind(view)),
 		 view->scroll + 1, view->scroll + shown, count, about->name, orders[view->order]);
 	paint_title(y, title);
 }
@@ -157,16 +190,18 @@ void draw_table(struct view *view, struct area area)
 	const struct history *history = &view->feed->history;
 	struct table table = { view, &history->kinds[view_kind(view)] };
 	int metric = view_metric(view, view_kind(view)), frame = view_frame(view);
-	int count = (int)table.kind->nr_rows, shown = MIN(count, area.height - HEAD_LINES);
+	int count;
+	const struct row *rows = history_rows(history, frame, view_kind(view), &count);
+	int shown = MIN(count, area.height - HEAD_LINES);
 	struct entry *entries;
 
 	if (metric < 0) {
 		paint_title(area.top, "Nothing is counted; f says why");
 		return;
 	}
-	entries = must(calloc(count, sizeof(*entries)));
+	entries = must(calloc(count + 1, sizeof(*entries)));
 	for (int i = 0; i < count; i++) {
-		entries[i].row = &table.kind->rows[i];
+		entries[i].row = &rows[i];
 		entries[i].value = history_value(history, frame, entries[i].row, metric);
 	}
 	qsort_r(entries, count, sizeof(*entries), compare_entries, view);

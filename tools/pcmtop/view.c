@@ -24,14 +24,19 @@ static bool has_columns(const struct view *view, unsigned int kind)
 	return view->feed->history.kinds[kind].nr_columns;
 }
 
+static u8 order_of(unsigned int kind)
+{
+	return kind < PCM_NR_KINDS ? pcm_kinds[kind].order : kind;
+}
+
 /* In pcmdump's order, and round. Returns @kind itself if no other has values. */
 static unsigned int next_kind(const struct view *view, unsigned int kind)
 {
 	unsigned int best = kind;
 	u8 least = UINT8_MAX;
 
-	for (unsigned int other = 0; other < PCM_NR_KINDS; other++) {
-		u8 distance = pcm_kinds[other].order - pcm_kinds[kind].order - 1;
+	for (unsigned int other = 0; other < NR_ROW_KINDS; other++) {
+		u8 distance = order_of(other) - order_of(kind) - 1;
 
 		if (distance < least && has_columns(view, other)) {
 			least = distance;
@@ -50,8 +55,8 @@ unsigned int view_kind(const struct view *view)
 int view_metric(const struct view *view, unsigned int kind)
 {
 	static const char *const defaults[] = {
-		"c0_percent", "mem_busy_percent", "mem_bytes_per_sec", "link_busy_percent",
-		"io_write_bytes_per_sec", "package_watts",
+		"cpu_percent", "c0_percent", "mem_busy_percent", "mem_bytes_per_sec",
+		"link_busy_percent", "io_write_bytes_per_sec", "package_watts",
 	};
 	const struct history *history = &view->feed->history;
 	int metric = history_find_column(history, kind, view->metrics[kind]);
@@ -98,6 +103,45 @@ static void change_kind(struct view *view, int direction)
 {
 	leave_text_page(view);
 	view->kind = next_kind(view, view_kind(view));
+	view->scroll = 0;
+}
+
+const char *view_why_no_owners(const struct view *view)
+{
+	const struct feed *feed = view->feed;
+
+	if (!feed->is_live)
+		return "The recording lacks them; make one with 'pcmdump record --per process'.";
+	if (feed->sampling.restricted)
+		return "Cgroups and processes need CAP_PERFMON; run as root.";
+	return "They cannot be had; 'pcmdump --per cgroup' or '--per process' says why.";
+}
+
+/* Processes cost more at each switch, so they are sampled only while they are shown. */
+static void change_owners(struct view *view, int direction)
+{
+	struct feed *feed = view->feed;
+	unsigned int kind = view_kind(view);
+	bool processes;
+
+	if (kind == KIND_PROCESS)
+		kind = PCM_KIND_CPU;
+	else
+		kind = kind != KIND_CGROUP && has_columns(view, KIND_CGROUP) ? KIND_CGROUP :
+									       KIND_PROCESS;
+	processes = kind == KIND_PROCESS || feed->selection.nr_pids;
+	if (feed->is_live && !feed->sampling.restricted && feed->sampling.processes != processes) {
+		feed->sampling.processes = processes;
+		feed_resample(feed);
+		view->paused = false;
+	}
+	if (!has_columns(view, kind) && kind == KIND_PROCESS) {
+		if (view->kind != KIND_CGROUP)
+			view->notice = view_why_no_owners(view);
+		kind = PCM_KIND_CPU;
+	}
+	leave_text_page(view);
+	view->kind = kind;
 	view->scroll = 0;
 }
 
@@ -257,6 +301,7 @@ const struct binding bindings[] = {
 	{ "m > <", "next or previous metric, for the table and the heat map",
 	  change_metric, { 'm', '>' }, { '<' } },
 	{ "r", "kind of row: CPUs, cores, channels, stacks, sockets...", change_kind, { 'r' } },
+	{ "w", "who: cgroups, then processes, then CPUs again", change_owners, { 'w' } },
 	{ "o", "order: highest first, lowest first, by name", change_order, { 'o' } },
 	{ "+ -", "longer or shorter interval", change_interval, { '+', '=' }, { '-' } },
 	{ "a", "sample all groups, by turns; or stop that", toggle_all, { 'a' } },

@@ -25,7 +25,7 @@ struct view {
 	struct feed *feed;
 	enum page page;
 	unsigned int kind;
-	char metrics[PCM_NR_KINDS][RATE_NAME_MAX];
+	char metrics[NR_ROW_KINDS][RATE_NAME_MAX];
 	enum order order;
 	int scroll;
 	int page_lines;
@@ -53,6 +53,7 @@ struct binding {
 extern const struct binding bindings[];
 
 void view_press(struct view *view, int key);
+const char *view_why_no_owners(const struct view *view);
 void view_play(struct view *view);
 int view_frame(const struct view *view);
 unsigned int view_kind(const struct view *view);

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -52,6 +53,22 @@ void device_close(void)
 	if (device >= 0)
 		close(device);
 	device = -1;
+}
+
+/* Until the unified hierarchy has been mounted, every task is in its root. */
+bool device_sees_cgroups(void)
+{
+	FILE *file = fopen("/proc/self/cgroup", "re");
+	char *line = NULL;
+	bool found = !file;
+	size_t size = 0;
+
+	while (!found && getline(&line, &size, file) > 0)
+		found = !strncmp(line, "0::", 3);
+	free(line);
+	if (file)
+		fclose(file);
+	return found;
 }
 
 static int start(struct pcm_config *config)

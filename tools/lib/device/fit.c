@@ -31,35 +31,56 @@ static int start_free_groups(struct device_request *request, struct pcm_error *e
 	return granted ? start_anew(request, error) : -EBUSY;
 }
 
+/* Leaves in @request the groups that it got. */
+static int fit_groups(struct device_request *request, struct pcm_error *error)
+{
+	struct pcm_error note = {};
+	int ret = start_anew(request, error);
+
+	if (ret == -EINVAL && request->config.groups & ~FIRST_GROUPS) {
+		pcm_set_error(&note, "the loaded module is older than this program");
+		request->config.groups &= FIRST_GROUPS;
+		ret = start_anew(request, error);
+	}
+	if (ret == -EPERM) {
+		request->config.groups = 0;
+		ret = start_anew(request, error);
+	} else if (ret == -EBUSY) {
+		if (!*note.text)
+			note = *error;
+		ret = start_free_groups(request, error);
+	}
+	if (ret >= 0)
+		*error = note;
+	return ret;
+}
+
 /**
  * device_start_what_fits() - open the device, and start what can be had
  * @request: without events
  * @error: why it failed; after a success, why groups were left out, or else empty
  *
- * The stream's header has the groups that it got. A restricted reader gets those
- * of the sysfs settings, as its header tells.
+ * The stream's header tells which groups it got, and whether cgroups or processes.
+ * A restricted reader gets the groups of the sysfs settings.
  *
  * Return: the descriptor, or a negative errno.
  */
 int device_start_what_fits(struct device_request request, struct pcm_error *error)
 {
-	struct pcm_error note = {};
-	int ret = start_anew(&request, error);
+	struct device_request plain = request;
+	struct pcm_error unused;
+	int ret;
 
-	if (ret == -EINVAL && request.config.groups & ~FIRST_GROUPS) {
-		pcm_set_error(&note, "the loaded module is older than this program");
-		request.config.groups &= FIRST_GROUPS;
-		ret = start_anew(&request, error);
-	}
-	if (ret == -EPERM) {
-		request.config.groups = 0;
-		ret = start_anew(&request, error);
-	} else if (ret == -EBUSY) {
-		if (!*note.text)
-			note = *error;
-		ret = start_free_groups(&request, error);
-	}
+	*error = (struct pcm_error){};
+	ret = request.config.flags ? start_anew(&request, &unused) : -1;
 	if (ret >= 0)
-		*error = note;
-	return ret;
+		return ret;
+	plain.config.flags = 0;
+	ret = fit_groups(&plain, error);
+	if (ret < 0 || !request.config.flags || !plain.config.groups ||
+	    plain.config.groups == request.config.groups)
+		return ret;
+	request.config.groups = plain.config.groups;
+	ret = start_anew(&request, &unused);
+	return ret >= 0 ? ret : start_anew(&plain, error);
 }

@@ -189,6 +189,37 @@ DERIVE(ddio_misses)
 	return figure;
 }
 
+DERIVE(unchanged)
+{
+	return figure;
+}
+
+static struct figure of_culprit(const struct pcm_observed *observed, struct figure figure,
+				double share)
+{
+	figure.value = 100 * share;
+	if (!observed->splits_misses)
+		figure.state = FIGURE_ABSENT;
+	return figure;
+}
+
+DERIVE(culprit_misses)
+{
+	return of_culprit(observed, figure, subject->culprit.miss_share);
+}
+
+DERIVE(culprit_time)
+{
+	return of_culprit(observed, figure, subject->culprit.time_share);
+}
+
+/* A workload that has the socket to itself has all the misses, and no lead. */
+DERIVE(culprit_lead)
+{
+	figure.value = percent(figure.value, subject->figures[CULPRIT_TIME].value) / 100;
+	return figure;
+}
+
 #define CPU	BIT(PCM_KIND_CPU)
 #define CHANNEL	BIT(PCM_KIND_CHANNEL)
 #define LINK	BIT(PCM_KIND_LINK)
@@ -214,6 +245,7 @@ const struct figure_info figure_table[NR_FIGURES] = {
 	[DTLB_MPKI]	= METRIC("dtlb_mpki", CPU, .weighted_by = INSTRUCTIONS),
 	[ITLB_MPKI]	= METRIC("itlb_mpki", CPU, .weighted_by = INSTRUCTIONS),
 	[SMIS]		= METRIC("smi", TOTAL, .flags = FIGURE_SUMMED | FIGURE_PARTIAL_OK),
+	[L3_MISSES]	= METRIC("l3_misses", SOCKET, .flags = FIGURE_PER_SECOND),
 
 	[HEADROOM]	= METRIC("thermal_headroom_celsius", SOCKET,
 				 .flags = FIGURE_PARTIAL_OK, .notable = 0.5),
@@ -263,4 +295,10 @@ const struct figure_info figure_table[NR_FIGURES] = {
 	[STACK_SHARE]	= DERIVED("stack_share_percent", "percent", STACK, stack_share, IO_WRITES),
 	[DDIO_MISSES]	= DERIVED("ddio_write_miss_percent", "percent", SOCKET,
 				  ddio_misses, DDIO_HITS),
+	[MISS_RATE]	= DERIVED("l3_misses_per_sec", "1/s", SOCKET, unchanged, L3_MISSES),
+	[CULPRIT_MISSES] = DERIVED("cgroup_miss_percent", "percent", SOCKET,
+				   culprit_misses, L3_MISSES),
+	[CULPRIT_TIME]	= DERIVED("cgroup_time_percent", "percent", SOCKET,
+				  culprit_time, L3_MISSES),
+	[CULPRIT_LEAD]	= DERIVED("cgroup_lead", "ratio", SOCKET, culprit_lead, CULPRIT_MISSES),
 };

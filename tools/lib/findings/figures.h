@@ -14,6 +14,7 @@ enum figure_id {
 
 	BUSY, CYCLES, INSTRUCTIONS, FREQUENCY, FREQUENCY_SHARE,
 	RETIRING, BACKEND, FRONTEND, SPECULATION, BRANCH_MPKI, DTLB_MPKI, ITLB_MPKI, SMIS,
+	L3_MISSES,
 	HEADROOM, TEMPERATURE, WATTS, POWER_LIMIT, THROTTLED, DRAM_THROTTLED,
 	LIMIT_THERMAL, LIMIT_POWER, LIMIT_CURRENT, LIMIT_PROCHOT,
 	PKG_C3, PKG_C6, PKG_C7, PKG_C8, PKG_C9, PKG_C10,
@@ -23,7 +24,7 @@ enum figure_id {
 	CLOCK_SHARE = FIRST_DERIVED, BUSIEST_CPU, ALL_CPUS_BUSY, SMI_RATE,
 	CAPPED, CAP_WATTS, DEEP_IDLE, INTERVAL,
 	CHANNELS_IN_USE, CHANNEL_SHARE, CHANNEL_LEAD, NUMA_TRAFFIC, REMOTE_SHARE,
-	STACK_SHARE, DDIO_MISSES,
+	STACK_SHARE, DDIO_MISSES, MISS_RATE, CULPRIT_MISSES, CULPRIT_TIME, CULPRIT_LEAD,
 
 	NR_FIGURES
 };
@@ -80,6 +81,7 @@ struct sum {
  * @observed_ns: the time that its rows have covered
  * @meets: a mask of the rules that it meets
  * @parts_meet: a mask of those that its boxes meet
+ * @culprit: for a socket, once the figures are settled
  * @sums: for each figure that is a metric
  * @figures: valid after figures_settle()
  */
@@ -91,6 +93,7 @@ struct subject {
 	u64 observed_ns;
 	u32 meets;
 	u32 parts_meet;
+	struct pcm_culprit culprit;
 	struct sum sums[FIRST_DERIVED];
 	struct figure figures[NR_FIGURES];
 };
@@ -104,14 +107,19 @@ struct subject {
  * @stream: that stream
  * @subjects: by the number of their instance; NULL for other kinds of instance
  * @nr_instances: entries in @subjects
+ * @splits_misses: the stream tells the L3 misses of each cgroup
  * @metrics: for each figure that is one
  */
 struct pcm_observed {
 	const struct pcm_stream *stream;
 	struct subject **subjects;
 	unsigned int nr_instances;
+	bool splits_misses;
 	const struct pcm_metric *metrics[FIRST_DERIVED];
 };
+
+/* Of a socket's L3 misses, in percent: what makes a cgroup its culprit */
+#define CULPRIT_SHARE	60
 
 #define FIGURE_PARTIAL_OK	BIT(0)	/* of some members, it misleads no rule */
 #define FIGURE_PER_SECOND	BIT(1)	/* a count, to be taken as a rate */

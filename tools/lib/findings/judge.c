@@ -240,5 +240,6 @@ void pcm_findings_free(struct pcm_findings *findings)
 	free(findings->found);
 	free(findings->unmeasured);
 	figures_free(findings->observed);
+	pcm_owners_clear(&findings->cgroups);
 	*findings = (struct pcm_findings){};
 }

@@ -53,8 +53,14 @@ static int column_of(const struct pcm_rows *rows, const struct pcm_metric *metri
 	return -1;
 }
 
-void pcm_findings_prepare(struct pcm_rows *rows)
+void pcm_findings_prepare(struct pcm_findings *findings, struct pcm_rows *rows)
 {
+	if (pcm_stream_splits(rows->stream, PCM_CONFIG_CGROUPS)) {
+		findings->cgroups = (struct pcm_owners){
+			.by = PCM_BY_CGROUP, .silent = true, .next = rows->owners
+		};
+		rows->owners = &findings->cgroups;
+	}
 	rows->kinds |= subject_kinds();
 	for_each_metric_figure(id) {
 		const struct pcm_metric *metric = metric_of(id);
@@ -224,11 +230,29 @@ static void settle_metric(const struct pcm_observed *observed, struct subject *s
 		figure->value = sum->weighted / sum->weight;
 }
 
+static int find_culprits(struct pcm_findings *findings)
+{
+	struct pcm_observed *observed = findings->observed;
+	struct subject *socket;
+	int ret = 0;
+
+	if (findings->cgroups.by)
+		ret = pcm_owners_have(&findings->cgroups, observed->stream,
+				      observed->metrics[L3_MISSES]);
+	observed->splits_misses = ret > 0;
+	for_each_below(socket, observed->subjects[0], PCM_KIND_SOCKET)
+		if (ret > 0 && pcm_owners_blame(&findings->cgroups, socket->instance,
+						CULPRIT_SHARE / 100.0, &socket->culprit))
+			ret = -1;
+	pcm_owners_clear(&findings->cgroups);
+	return ret < 0 ? -1 : 0;
+}
+
 int figures_settle(struct pcm_findings *findings, const struct pcm_stream *stream)
 {
 	const struct pcm_observed *observed;
 
-	if (catch_up(findings, stream))
+	if (catch_up(findings, stream) || find_culprits(findings))
 		return -1;
 	observed = findings->observed;
 	findings->window_ns = observed->subjects[0]->observed_ns;
@@ -255,11 +279,13 @@ void figures_forget(struct pcm_observed *observed)
 	for (unsigned int i = 0; i < observed->nr_instances; i++) {
 		struct subject *subject = observed->subjects[i];
 
-		if (subject)
-			*subject = (struct subject){
-				.instance = subject->instance, .above = subject->above,
-				.first_below = subject->first_below, .next = subject->next,
-			};
+		if (!subject)
+			continue;
+		free(subject->culprit.name);
+		*subject = (struct subject){
+			.instance = subject->instance, .above = subject->above,
+			.first_below = subject->first_below, .next = subject->next,
+		};
 	}
 }
 
@@ -267,6 +293,7 @@ void figures_free(struct pcm_observed *observed)
 {
 	if (!observed)
 		return;
+	figures_forget(observed);
 	while (observed->nr_instances)
 		free(observed->subjects[--observed->nr_instances]);
 	free(observed->subjects);

@@ -96,6 +96,14 @@ const struct rule rule_table[NR_RULES] = {
 			"{name}'s memory served {mem_served_bytes_per_sec}, {mem_remote_percent} of it for {others}",
 		.advice = "Keep threads and their memory on one socket (numactl, numastat -p).",
 	},
+	[RULE_NOISY_CGROUP] = {
+		"noisy-cgroup", .kind = PCM_KIND_SOCKET, .weight = 65, .worst = 95,
+		.conditions = { AT_LEAST(CULPRIT_MISSES, CULPRIT_SHARE),
+				AT_LEAST(CULPRIT_LEAD, 1.25), AT_LEAST(MISS_RATE, 1e7) },
+		.text =
+			"{cgroup} causes {cgroup_miss_percent} of {name}'s L3 misses, in {cgroup_time_percent} of its busy time",
+		.advice = "Give it a socket or a part of the L3 (resctrl); see --per cgroup.",
+	},
 	/* Misses are counted for a whole socket, so only its main writer can be named. */
 	[RULE_STACK_MISSES] = {
 		"stack-misses", .kind = PCM_KIND_STACK, .weight = 50, .worst = 100,

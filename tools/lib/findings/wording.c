@@ -99,6 +99,15 @@ static bool has_two_sockets(const struct pcm_observed *observed)
 	return count_sockets(observed) == 2 && has_every_socket(observed);
 }
 
+static void say_cgroup(struct draft *draft, const char *name)
+{
+	char *path = draft->finding->cgroup;
+
+	if (snprintf(path, PCM_CULPRIT_MAX, "/%s", name) >= PCM_CULPRIT_MAX)
+		stpcpy(path + PCM_CULPRIT_MAX - sizeof("..."), "...");
+	say(draft, "%s", path + 1);
+}
+
 static bool say_word(struct draft *draft, const char *word)
 {
 	const struct subject *first = draft->party->members[0];
@@ -112,6 +121,8 @@ static bool say_word(struct draft *draft, const char *word)
 		say(draft, draft->party->count > 1 ? "were" : "was");
 	} else if (!strcmp(word, "socket")) {
 		say(draft, "%s", first->above->instance->about.name);
+	} else if (!strcmp(word, "cgroup")) {
+		say_cgroup(draft, first->culprit.name);
 	} else if (!strcmp(word, "others")) {
 		say(draft, has_two_sockets(draft->observed) ? "the other socket" : "other sockets");
 	} else {
@@ -187,6 +198,15 @@ static const char *why_missing(const struct pcm_stream *stream, const struct pcm
 	return NULL;
 }
 
+static const char *why_no_cgroups(const struct pcm_stream *stream)
+{
+	if (pcm_stream_splits(stream, PCM_CONFIG_CGROUPS))
+		return "this CPU model does not count it for each CPU";
+	if (stream->header.flags & PCM_HEADER_RESTRICTED)
+		return "cgroups need CAP_PERFMON";
+	return "cgroups were not collected; they need cgroup v2, and in a recording --per cgroup";
+}
+
 /* Says why the figure @id is not known. It is as @figure on one instance. */
 void word_unmeasured(const struct pcm_observed *observed, unsigned int id,
 		     struct figure figure, struct pcm_unmeasured *unmeasured)
@@ -195,6 +215,7 @@ void word_unmeasured(const struct pcm_observed *observed, unsigned int id,
 	size_t size = sizeof(unmeasured->why);
 	const struct pcm_metric *metric;
 	char *why = unmeasured->why;
+	bool needs_cgroups = id == CULPRIT_MISSES;
 
 	while (id >= FIRST_DERIVED)
 		id = figure_table[id].source;
@@ -208,6 +229,8 @@ void word_unmeasured(const struct pcm_observed *observed, unsigned int id,
 							  PCM_STATUS_GAP]);
 	else if (why_missing(stream, metric))
 		snprintf(why, size, "%s", why_missing(stream, metric));
+	else if (needs_cgroups && stream->header.groups & BIT_ULL(metric->group))
+		snprintf(why, size, "%s", why_no_cgroups(stream));
 	else if (stream->header.groups & BIT_ULL(metric->group))
 		snprintf(why, size, "nothing there counts it");
 	else if (stream->header.flags & PCM_HEADER_RESTRICTED)

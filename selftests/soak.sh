@@ -29,7 +29,7 @@ storm)
 	parallel -w perf "export PERF_CPUID=GenuineIntel-0-0-0
 		storm $SOAK_SEED $SOAK_SECONDS watchdog hotplug suspend unbind \
 			loads settings files streams streams kills ioctls \
-			perf-stat perf-events"
+			perf-stat perf-events tasks:100"
 	;;
 loads)
 	parallel "storm $SOAK_SEED 0 loads:$SOAK_LOADS:100 hotplug:1:20000 \

@@ -101,6 +101,7 @@ static int configure(void)
 		.cpus_size = 1,
 		.events = (uintptr_t)events,
 		.nr_events = ARRAY_SIZE(events),
+		.flags = PCM_CONFIG_PROCESSES,
 	};
 	int error;
 

@@ -20,6 +20,7 @@ keep stream/labelled mkstream 2 label hybrid single
 keep stream/troubled "$top/selftests/explain/mkmachine.py" cpus=1 channels=3 links=1 stacks=1 \
 	ticks=1 socket0/throttled=80 socket0/remote=80 socket1/misses=80 '*stack0/writes=6' \
 	socket1_stack0+NVMe socket1_channel0/traffic=12 socket1_link0/use=90 'cpu*/itlb=3'
+keep stream/owners "$top/selftests/who/recordings.py" sample
 n=0
 for seed in 250us '0.5 s' 1e3ms 0-3,8 core,l3:hits cpu,all ipc,event_a r412e:u \
 	"cpu/event=0xc0,umask=3,inv,name='a'/k,cycles" imc_0/cas_count_read/ \

@@ -58,6 +58,16 @@ test_every_released_format_still_reads_the_same() {
 	done
 }
 
+test_a_recording_of_cgroups_and_processes_still_reads_the_same() {
+	local kind
+
+	for kind in cgroup process; do
+		exits 0 csv "$tests/recordings/1.1-owners.pcm" --per $kind \
+			--show cpu_percent,switches,instructions,l3_misses,package_joules
+		same out "$tests/recordings/1.1-owners.$kind"
+	done
+}
+
 test_a_row_waits_for_its_cpus() {
 	mkstream 4 skip >skip.pcm
 	is "$(cells skip.pcm socket0 instructions,mem_bytes)" "\

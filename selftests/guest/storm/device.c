@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include "ledger.h"
+#include "parts.h"
 #include "reader.h"
 #include "storm.h"
 #include "users.h"
@@ -37,7 +37,7 @@ static struct pcm_config any_config(struct pcm_event events[4], __u8 *cpus)
 	struct pcm_config config = {
 		.interval_ns = pick(intervals),
 		.groups = below(8) | (below(4) ? 0 : 1 << below(PCM_GROUP_FLOPS + 1)),
-		.flags = below(4) & (PCM_CONFIG_ROTATE | PCM_CONFIG_TRIM),
+		.flags = below(2 * PCM_CONFIG_PROCESSES),
 		.cpus = (uintptr_t)cpus,
 		.cpus_size = !below(3),
 		.events = (uintptr_t)events,
@@ -70,7 +70,7 @@ static int start_any(void)
 }
 
 /* Copies the stream until it ends, sometimes so slowly that rings fill. */
-static void record(int fd, int copy, struct ledger *ledger)
+static void record(int fd, int copy, struct ledger *ledger, struct parts *parts)
 {
 	int64_t stop = rig_now() + below(3000) * MSEC;
 	bool stalls = !below(4);
@@ -80,6 +80,7 @@ static void record(int fd, int copy, struct ledger *ledger)
 		require(size > 0 || errno == EAGAIN, "cannot read");
 		if (size > 0) {
 			ledger_add(ledger, buffer, size);
+			parts_add(parts, buffer, size);
 			require(write(copy, buffer, size) == size, "cannot copy");
 		}
 		if (rig_now() > stop || weather->unloading)
@@ -95,6 +96,7 @@ static void record(int fd, int copy, struct ledger *ledger)
 bool read_stream(void)
 {
 	static struct ledger ledger;
+	static struct parts parts;
 	int fd = start_any(), copy;
 	struct reader *reader;
 
@@ -102,9 +104,11 @@ bool read_stream(void)
 		return false;
 	copy = memfd_create("stream", 0);
 	memset(&ledger, 0, sizeof(ledger));
-	record(fd, copy, &ledger);
+	record(fd, copy, &ledger, &parts);
 	close(fd);
 	require(ledger_balances(&ledger), "the deltas do not add up to the totals");
+	require(!parts.faults, "the usages do not add up to the samples");
+	parts_free(&parts);
 
 	lseek(copy, 0, SEEK_SET);
 	reader = reader_adopt(copy);

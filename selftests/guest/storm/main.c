@@ -37,6 +37,7 @@ static const struct role {
 	{ "files", read_files, 200 },
 	{ "streams", read_stream, 500 },
 	{ "kills", kill_reader, 2000 },
+	{ "tasks", churn_tasks, 200 },
 	{ "ioctls", call_at_random, 100 },
 };
 

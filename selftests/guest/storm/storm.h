@@ -45,6 +45,9 @@ bool reload(void);
 bool change_setting(void);
 bool read_files(void);
 
+/* tasks.c */
+bool churn_tasks(void);
+
 /* device.c */
 bool read_stream(void);
 bool kill_reader(void);

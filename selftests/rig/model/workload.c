@@ -38,6 +38,8 @@ static const struct quantity {
 #undef QUANTITY
 };
 
+static bool follows_execution;
+
 static double base_rate(const struct unit *unit, enum rig_quantity base,
 			int step)
 {
@@ -120,6 +122,7 @@ void workload_build(void)
 	for (int scope = 0; scope < RIG_SCOPES; scope++)
 		for (struct unit **unit = units[scope]; *unit; unit++)
 			build_unit(*unit, rand, for_causes);
+	follows_execution = option("executed", 0);
 	g_rand_free(rand);
 	g_rand_free(for_causes);
 }
@@ -157,6 +160,34 @@ static const struct override *override_at(const struct series *series,
 	return &all[i];
 }
 
+static double mean_rate(const struct unit *unit, enum rig_quantity id)
+{
+	return (double)(unit->series[id]->counts[STEPS] * NSEC_PER_SEC /
+			unit->steps[STEPS]);
+}
+
+static bool follows(enum rig_quantity id, enum rig_quantity base)
+{
+	while (id > base)
+		id = quantities[id].base;
+	return id == base;
+}
+
+/*
+ * "-o executed=1": a CPU counts the instructions that it really runs, and is busy
+ * for a nanosecond with each. The rest keeps its mean proportion to those two. The
+ * past is not known, and in the future the CPU may run all the time.
+ */
+static wide_t executed_count(const struct unit *cpu, enum rig_quantity id, int64_t time)
+{
+	wide_t executed = host->tallies[cpu->cpu][RIG_TALLY_EXECUTED] + MAX(time - host->now(), 0);
+
+	if (follows(id, RIG_INSTRUCTIONS))
+		return executed * (mean_rate(cpu, id) / mean_rate(cpu, RIG_INSTRUCTIONS));
+	return executed * machine.mhz / 1000 *
+	       (mean_rate(cpu, id) / mean_rate(cpu, RIG_REF_CYCLES));
+}
+
 static wide_t count_at(const struct unit *unit, enum rig_quantity id,
 		       int64_t time)
 {
@@ -164,6 +195,8 @@ static wide_t count_at(const struct unit *unit, enum rig_quantity id,
 	const struct override *set = override_at(series, time);
 	wide_t ns = time - set->from;
 
+	if (follows_execution && follows(id, RIG_REF_CYCLES))
+		return executed_count(unit, id, time);
 	if (set->rate >= 0)
 		return set->count + set->rate * ns / NSEC_PER_SEC;
 	return set->count + seeded_count(unit, series, time) -
@@ -267,19 +300,6 @@ static void set_one(const struct unit *unit, enum rig_quantity id, int64_t time,
 	g_array_set_size(series->overrides,
 			 override_at(series, time) - first + 1);
 	g_array_append_val(series->overrides, new);
-}
-
-static double mean_rate(const struct unit *unit, enum rig_quantity id)
-{
-	return (double)(unit->series[id]->counts[STEPS] * NSEC_PER_SEC /
-			unit->steps[STEPS]);
-}
-
-static bool follows(enum rig_quantity id, enum rig_quantity base)
-{
-	while (id > base)
-		id = quantities[id].base;
-	return id == base;
 }
 
 /* What is based on the quantity keeps its mean proportion to it. */

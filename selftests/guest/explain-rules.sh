@@ -89,10 +89,10 @@ a_signal_ends_it_early() {
 
 the_recipe_records_what_it_needs() {
 	healthy socket1/DRAM_THROTTLED=0.5
-	exits 0 pcmdump record -i 50ms -d $duration --per cgroup -o slow.pcm \
+	exits 0 pcmdump record -i 50ms -d $duration -o slow.pcm \
 		-g core,socket,topdown,power,memory,numa,link-use,io,ddio,branch,tlb
 	finds "dram-throttled: socket1's .*" pcmdump explain slow.pcm
-	lacks_rules current-limit
+	lacks_rules 'current-limit noisy-cgroup'
 }
 
 some_cpus() {

@@ -312,34 +312,39 @@ TEST_F(split, only_a_change_of_owner_on_a_sampled_cpu_reads_and_only_once)
 	EXPECT_TRUE(tap_end(first));
 }
 
-/* The least of many laps, which leaves interrupts out. The rig tallies them in slices. */
-static uint64_t instructions_in_lap(const struct relay *relay)
+static int compare_times(const void *left, const void *right)
 {
-	uint64_t least = UINT64_MAX;
-
-	for (int i = 0; i < 300; i++) {
-		uint64_t ns = rig_now();
-
-		relay_run(relay, 1);
-		ns = rig_now() - ns;
-		least = ns < least ? ns : least;
-	}
-	return least;
+	return (int)(*(const int64_t *)left - *(const int64_t *)right);
 }
 
+/* An instruction takes a nanosecond. The median leaves interrupts out. */
+static int64_t instructions_in_lap(const struct relay *relay)
+{
+	int64_t times[301];
+
+	for (size_t i = 0; i < ARRAY_SIZE(times); i++) {
+		times[i] = -rig_now();
+		relay_run(relay, 1);
+		times[i] += rig_now();
+	}
+	qsort(times, ARRAY_SIZE(times), sizeof(*times), compare_times);
+	return times[ARRAY_SIZE(times) / 2];
+}
+
+/* A lap has two switches, and the tracepoint alone adds over 20 to each. */
 TEST_F(split, the_probe_exists_only_while_a_sampler_asks)
 {
 	struct relay relay = relay_start(2, 1, 1);
-	uint64_t bare = instructions_in_lap(&relay);
+	int64_t limit = instructions_in_lap(&relay) + 40;
 	struct tap *tap = tap_start(3600 * SEC, 0);
 
-	EXPECT_GT(bare + 20, instructions_in_lap(&relay));
+	EXPECT_GT(limit, instructions_in_lap(&relay));
 	tap = tap_start(3600 * SEC, PCM_CONFIG_CGROUPS);
-	EXPECT_LT(bare + 40, instructions_in_lap(&relay));
+	EXPECT_LT(limit, instructions_in_lap(&relay));
 	ASSERT_EQ(0, ioctl(tap->fd, PCM_IOC_STOP));
-	EXPECT_GT(bare + 20, instructions_in_lap(&relay));
+	EXPECT_GT(limit, instructions_in_lap(&relay));
 	close(tap_start(3600 * SEC, PCM_CONFIG_CGROUPS)->fd);
-	EXPECT_GT(bare + 20, instructions_in_lap(&relay));
+	EXPECT_GT(limit, instructions_in_lap(&relay));
 	relay_end(&relay);
 }
 

@@ -92,6 +92,8 @@ test_groups_that_need_turns_come_on_request() {
 	shows '^socket0 .* 115 +115 .* 24.0G '
 	shows 'peak%'
 	lacks screen '~'
+	press q
+	ends 0
 }
 
 test_an_offline_cpu_and_busy_counters() {

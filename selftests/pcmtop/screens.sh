@@ -275,7 +275,7 @@ test_the_pages_of_findings_and_help() {
 	shows '^All findings' "$held" '^    .*powercap' 'this model has no slots'
 	press h
 	shows '^Keys' '^Left Right +step' '^q +quit'
-	press Down
+	press Down Down
 	shows 'c0_percent: Time busy'
 	press '?'
 	shows '^4 CPUs'

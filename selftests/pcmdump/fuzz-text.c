@@ -72,6 +72,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	struct cpu_list cpus = {};
 	struct pcm_error error;
 	u64 number = 0;
+	enum pcm_grouping by = PCM_BY_NOTHING;
+	struct pcm_selection selection = {};
 	u32 kinds = 0;
 
 	try_events(text);
@@ -82,13 +84,18 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		assert(number);
 	if (!parse_cpus(memcpy(copy, text, length), &cpus, &error))
 		assert(cpus.size && cpus.bits[cpus.size - 1]);
-	if (!parse_kinds(memcpy(copy, text, length), &kinds, &error))
-		assert(kinds && kinds < BIT(PCM_NR_KINDS));
+	if (!parse_kinds(memcpy(copy, text, length), &kinds, &by, &error))
+		assert((kinds || by) && kinds < BIT(PCM_NR_KINDS));
 	number = 0;
 	if (!parse_groups(memcpy(copy, text, length), &number, &error))
 		assert(number && number <= PCM_GROUPS_ALL);
 	if (!parse_metrics(memcpy(copy, text, length), &metrics, &error))
 		assert(metrics.count);
+	if (!pcm_select_pids(&selection, memcpy(copy, text, length), &error))
+		assert(selection.nr_pids && selection.pids[0]);
+	if (!pcm_select_cgroup(&selection, memcpy(copy, text, length), &error))
+		assert(*selection.paths[0] == '/' && !strstr(selection.paths[0], "//"));
+	free(selection.paths[0]);
 	free(copy);
 	free(text);
 	return 0;

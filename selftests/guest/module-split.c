@@ -91,7 +91,8 @@ static struct tap *tap_start(int64_t interval_ns, u32 flags)
 
 static void tap_read(struct tap *tap)
 {
-	pthread_create(&tap->thread, NULL, drain, tap);
+	if (!tap || pthread_create(&tap->thread, NULL, drain, tap))
+		abort();
 }
 
 /* Ends it, and returns whether everything adds up. */
@@ -173,7 +174,7 @@ TEST_F_TIMEOUT(sums, hold_through_hotplug, SLOW_LIMIT)
 		struct relay relay;
 
 		ASSERT_EQ(0, cpu_set_online(1, false));
-		rig_sleep(round * 10 * short_interval());
+		rig_sleep(short_interval() * 10 * round);
 		ASSERT_EQ(0, cpu_set_online(1, true));
 		rig_sleep(100 * short_interval());
 		cgroup_make(100 + round);
@@ -336,8 +337,9 @@ TEST_F(split, the_probe_exists_only_while_a_sampler_asks)
 {
 	struct relay relay = relay_start(2, 1, 1);
 	int64_t limit = instructions_in_lap(&relay) + 40;
-	struct tap *tap = tap_start(3600 * SEC, 0);
+	struct tap *tap;
 
+	ASSERT_NE(NULL, tap_start(3600 * SEC, 0));
 	EXPECT_GT(limit, instructions_in_lap(&relay));
 	tap = tap_start(3600 * SEC, PCM_CONFIG_CGROUPS);
 	EXPECT_LT(limit, instructions_in_lap(&relay));

@@ -63,7 +63,8 @@ struct relay relay_start(unsigned int nr_runners, unsigned int nr_cgroups, unsig
 
 	run_on_cpu(cpu);
 	/* No runner then preempts the one that wakes it. */
-	if (sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){}) || pipe(ends))
+	if (!nr_cgroups || sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){}) ||
+	    pipe(ends))
 		err(1, "cannot start a relay");
 	relay.to_first = ends[1];
 	relay.from_last = ends[0];

@@ -61,7 +61,7 @@ class Machine:
 
     def run_perf(self, *words: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run([self.perf, *words], cwd=self.root, capture_output=True,
-                              text=True, env=self.env | {"LD_PRELOAD": self.preload})
+                              errors="replace", env=self.env | {"LD_PRELOAD": self.preload})
 
     def perf_encodings(self, names: list[str]) -> dict[str, set[Encoding]]:
         """perf refuses a whole list for one name, so such a list is halved."""

@@ -34,10 +34,10 @@ static _Noreturn void live(unsigned int fate)
 	pthread_create(&thread, NULL, fate ? work : exec_soon, NULL);
 	if (fate == 1)
 		_exit(0);
-	while (fate == 2)
+	if (fate != 2)
+		syscall(SYS_exit, 0);
+	for (;;)
 		work(NULL);
-	syscall(SYS_exit, 0);
-	abort();
 }
 
 bool churn_tasks(void)

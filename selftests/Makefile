@@ -35,7 +35,7 @@ $(addprefix $(OUT)/obj/,rig/%.o lib/%.o reader/%.o guest/rigctl.o): HARNESS =
 CPPFLAGS = -D_GNU_SOURCE -I$(TOP) -I$(CURDIR)/lib -I$(CURDIR)/rig $(HARNESS)
 CFLAGS = -std=gnu11 -O2 -g -Wall -Wextra -Werror -Wno-unused-parameter \
 	 -Wno-missing-field-initializers -Wno-sign-compare -pthread
-LDLIBS = -Wl,--as-needed -lkmod -lmuparser -lm
+LDLIBS = -Wl,--as-needed -lkmod -lmuparser -lzstd -lm
 
 cflags:
 	@echo $(CPPFLAGS) $(GLIB) -std=gnu11

@@ -93,7 +93,7 @@ clang-tidy)
 	read -ra cflags < <(make -s -C selftests cflags)
 	mapfile -t more < <(grep ^- selftests/lint.cflags)
 	cflags+=("${more[@]}")
-	read -ra more < <(pkg-config --cflags json-c libkmod libpci muparser ncursesw smartcols)
+	read -ra more < <(pkg-config --cflags json-c libkmod libpci libzstd muparser ncursesw smartcols)
 	cflags+=("${more[@]/#-I/-isystem}")
 	tap_test clang-tidy each tidy "${sources[@]}"
 	;;

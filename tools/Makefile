@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# pcmdump, pcmtop and what is installed with them.
+# pcmdump, pcmplot, pcmtop and what is installed with them.
 
 SHELL := bash
 PREFIX ?= /usr/local
@@ -9,18 +9,19 @@ CFLAGS ?= -O2 -g -flto=auto
 KERNEL_SOURCE ?= $(lastword $(shell ls -v /usr/src/linux-source-*.tar.xz 2>/dev/null))
 
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
-PACKAGES := json-c libkmod libpci muparser smartcols
+PACKAGES := json-c libkmod libpci libzstd muparser smartcols
 PCM_CPPFLAGS := -D_GNU_SOURCE -I$(CURDIR)/lib -I$(CURDIR)/../module/metrics \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 PCM_CFLAGS := $(PCM_CPPFLAGS) -std=gnu11 -DPCM_VERSION='"$(VERSION)"' \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \
 	-Wno-sign-compare -Wno-missing-field-initializers
-PCM_LIBS := $(shell pkg-config --libs $(PACKAGES)) -lm -lpfm
+PCM_LIBS := $(shell pkg-config --libs $(PACKAGES)) -lm -lpfm -pthread
 
 objects = $(patsubst %.c,$(O)/obj/%.o,$(patsubst ../module/%,%,$(wildcard $1)))
 LIBRARY := $(call objects,lib/*.c lib/*/*.c ../module/metrics/*.c)
 PCMDUMP := $(call objects,pcmdump/*.c)
 PCMTOP := $(call objects,pcmtop/*.c)
+PCMPLOT := $(call objects,pcmplot/*.c)
 
 # pcmdump looks for it from its own directory, in the build as when installed.
 EVENT_LISTS := $(if $(KERNEL_SOURCE),$(O)/../share/pcm/event-lists)
@@ -31,10 +32,15 @@ vpath metrics/%.c ../module
 .PHONY: all clean flags install uninstall FORCE
 .DELETE_ON_ERROR:
 
-all: $(O)/pcmdump $(O)/pcmtop $(EVENT_LISTS)
+all: $(O)/pcmdump $(O)/pcmplot $(O)/pcmtop $(EVENT_LISTS)
 
 $(O)/pcmdump: $(LIBRARY) $(PCMDUMP)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PCM_LIBS)
+
+# It is one more format of pcmdump's printer.
+$(PCMPLOT): PCM_CFLAGS += -Ipcmdump
+$(O)/pcmplot: $(LIBRARY) $(filter-out %/main.o,$(PCMDUMP)) $(PCMPLOT)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(PCM_LIBS)
 
 $(PCMTOP): PCM_CFLAGS += $(shell pkg-config --cflags ncursesw)
 $(O)/pcmtop: $(LIBRARY) $(PCMTOP)
@@ -79,8 +85,7 @@ $(O)/pcmdump-explain.1: $(O)/explain.1
 	cp -f $< $@
 
 # Written at each installation, since PREFIX may differ.
-.PHONY: $(O)/pcmdump-prometheus.service
-$(O)/pcmdump-prometheus.service: prometheus/pcmdump-prometheus.service.in
+$(O)/%.service: systemd/%.service.in FORCE
 	@mkdir -p $(@D) && $(RM) $@
 	sed 's|@PREFIX@|$(PREFIX)|' $< >$@
 
@@ -88,11 +93,13 @@ $(O)/pcmdump-prometheus.service: prometheus/pcmdump-prometheus.service.in
 INSTALLED := \
 	bin:$(O)/pcmdump \
 	bin:$(O)/pcmtop \
-	bin:pcmplot/pcmplot \
+	bin:$(O)/pcmplot \
 	include/linux:../uapi/pcm.h \
 	lib/systemd/system:$(O)/pcmdump-prometheus.service \
+	lib/systemd/system:$(O)/pcmdump-recorder.service \
 	share/bash-completion/completions:completion/pcmdump \
 	share/doc/pcmdump/examples:examples/reader.c \
+	share/doc/pcmdump/examples:prometheus/pcm.grafana.json \
 	share/doc/pcmdump/examples:prometheus/pcm.rules.yml \
 	share/man/man1:$(O)/pcmdump-explain.1 \
 	share/man/man1:$(O)/pcmdump.1 \
@@ -128,4 +135,4 @@ uninstall:
 clean:
 	rm -rf $(O)
 
--include $(patsubst %.o,%.d,$(LIBRARY) $(PCMDUMP) $(PCMTOP))
+-include $(patsubst %.o,%.d,$(LIBRARY) $(PCMDUMP) $(PCMPLOT) $(PCMTOP))

@@ -31,6 +31,7 @@
 #define PCM_MAX_RECORD		4096	/* bytes */
 #define PCM_MAX_SPLITTING	4	/* samplers with cgroups or processes */
 #define PCM_CGROUP_SLOTS	4096
+#define PCM_MAX_MARK_NAME	103	/* without the NUL */
 
 /* What to collect. The numbers are bit positions in a mask of groups. */
 enum pcm_group {
@@ -332,6 +333,7 @@ enum pcm_record_type {
 	PCM_RECORD_DEVICES	= 10,
 	PCM_RECORD_CGROUP	= 11,
 	PCM_RECORD_USAGE	= 12,
+	PCM_RECORD_MARK		= 13,
 };
 
 /**
@@ -608,6 +610,31 @@ struct pcm_usage_record {
 	__u32 execs;
 	char name[16];
 	__aligned_u64 values[];
+};
+
+enum pcm_mark {
+	PCM_MARK_BEGIN		= 0,	/* of a phase */
+	PCM_MARK_END		= 1,
+	PCM_MARK_TRIGGER	= 2,	/* what made a flight recorder save the file */
+};
+
+/**
+ * struct pcm_mark_record - a moment that has a name
+ * @head: PCM_RECORD_MARK
+ * @ns: on the clock of the samples
+ * @kind: &enum pcm_mark
+ * @reserved: zero
+ * @name: any bytes
+ *
+ * The module never makes one. A recorder may add them after HEADER_END, ahead of
+ * the samples that cover their time.
+ */
+struct pcm_mark_record {
+	struct pcm_record head;
+	__aligned_u64 ns;
+	__u32 kind;
+	__u32 reserved;
+	char name[PCM_MAX_MARK_NAME + 1];
 };
 
 /**

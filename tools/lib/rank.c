@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "owners.h"
+#include "phases.h"
 #include "share.h"
 
 /* The highest first, and unknown values last; 0 if the rows are not sorted. */
@@ -99,7 +100,7 @@ static struct pcm_row *make_other(const struct pcm_rows *rows, struct pcm_row **
 int pcm_rank_begin(struct pcm_rows *rows)
 {
 	const struct pcm_owners *owners;
-	size_t count = rows->nr_rows + 1;
+	size_t count = rows->nr_rows + 1 + (rows->phases ? rows->phases->count : 0);
 	struct pcm_row **grown;
 
 	for (owners = rows->owners; owners; owners = owners->next)

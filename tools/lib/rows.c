@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "owners.h"
+#include "phases.h"
 #include "share.h"
 
 #define for_each_owners(each, rows) \
@@ -185,7 +186,8 @@ enum pcm_step pcm_rows_next(struct pcm_rows *rows)
 	for (;;) {
 		enum pcm_step step = pcm_stream_next(stream);
 
-		if (rows->owners && tell_owners(rows, step))
+		if ((rows->owners && tell_owners(rows, step)) ||
+		    (rows->phases && pcm_phases_step(rows->phases, stream, step)))
 			return out_of_memory(stream);
 		if (step == PCM_STEP_USAGE)
 			continue;
@@ -432,6 +434,16 @@ static unsigned int take_range(struct pcm_rows *rows, unsigned int first, unsign
 	return nr_taken;
 }
 
+static unsigned int take_phases(struct pcm_rows *rows)
+{
+	int count = pcm_phases_take(rows->phases, rows);
+
+	rows->failed |= count < 0;
+	for (unsigned int i = 0; i < rows->phases->nr_rows; i++)
+		rows->listed[rows->nr_listed++] = rows->phases->rows[i];
+	return count < 0 ? 0 : count;
+}
+
 /* A kind is ranked before the next is taken, while its nodes still hold its windows. */
 static noinline unsigned int take_and_list(struct pcm_rows *rows, bool last)
 {
@@ -454,7 +466,7 @@ static noinline unsigned int take_and_list(struct pcm_rows *rows, bool last)
 		nr_taken += take_range(rows, first, end, last);
 		rows->failed |= pcm_rank_kind(rows, first, end - first) < 0;
 	}
-	return nr_taken;
+	return nr_taken + (last && rows->phases && !rows->failed ? take_phases(rows) : 0);
 }
 
 /**
@@ -467,8 +479,9 @@ static noinline unsigned int take_and_list(struct pcm_rows *rows, bool last)
  */
 unsigned int pcm_rows_take(struct pcm_rows *rows, bool last)
 {
-	return rows->owners || rows->sorts ? take_and_list(rows, last) :
-					     take_range(rows, 0, rows->nr_rows, last);
+	if (rows->owners || rows->phases || rows->sorts)
+		return take_and_list(rows, last);
+	return take_range(rows, 0, rows->nr_rows, last);
 }
 
 /*

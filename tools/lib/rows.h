@@ -67,6 +67,7 @@ struct pcm_row {
  * @nr_only: entries in @only
  * @merge_ns: if not 0, rows are taken only this often
  * @owners: a list; see owners.h
+ * @phases: or NULL; see phases.h
  * @sorts: the rows of each kind are listed by their values in @sort_column
  * @sort_column: shown or hidden
  * @top: if not 0, so many of the first kind are listed; not with owners
@@ -74,7 +75,7 @@ struct pcm_row {
  *	has them in place of the counts that are shown
  * @rows: those of instances: CPUs first, the total last
  * @nr_rows: entries in @rows
- * @listed: if there are owners, or an order: all rows as they are to be shown
+ * @listed: if there are owners, phases or an order: all rows as they are to be shown
  * @nr_listed: entries in @listed
  * @other: the sum of the instances that @top has cut off, if any
  * @failed: pcm_rows_take() has run out of memory
@@ -94,6 +95,7 @@ struct pcm_rows {
 	unsigned int nr_only;
 	u64 merge_ns;
 	struct pcm_owners *owners;
+	struct pcm_phases *phases;
 	bool sorts;
 	unsigned int sort_column;
 	u64 top;
@@ -153,6 +155,14 @@ static inline const double *pcm_formula_result(const struct pcm_rows *rows,
 static inline double pcm_to_double(pcm_u128 value)
 {
 	return (double)value / (double)BIT_ULL(PCM_FRACTION_BITS);
+}
+
+/* Of a value that is known */
+static inline double pcm_value_of(const struct pcm_rows *rows, const struct pcm_row *row,
+				  unsigned int column)
+{
+	return pcm_is_formula(rows, column) ? *pcm_formula_result(rows, row, column) :
+					      pcm_to_double(row->values[column].value);
 }
 
 bool pcm_rows_select(const struct pcm_rows *rows,

@@ -30,6 +30,41 @@ static int check_signature(struct pcm_source *source, struct pcm_error *error)
 	return 0;
 }
 
+/* Appends to the buffer. Returns how many bytes, or -1. */
+static ssize_t read_more(struct pcm_source *source, struct pcm_error *error)
+{
+	size_t room = PCM_SOURCE_BYTES - source->filled;
+	char *end = source->buffer + source->filled;
+	ssize_t got;
+
+	if (source->unpacker) {
+		got = pcm_unpack(source->unpacker, end, room, error);
+	} else {
+		got = TEMP_FAILURE_RETRY(read(source->fd, end, room));
+		if (got < 0)
+			pcm_set_error(error, "%s", strerror(errno));
+	}
+	source->filled += got > 0 ? got : 0;
+	return got;
+}
+
+static ssize_t read_signature(struct pcm_source *source, struct pcm_error *error)
+{
+	ssize_t got;
+
+	do {
+		got = read_more(source, error);
+		if (!source->unpacker && pcm_is_packed(source->buffer, source->filled)) {
+			source->unpacker = pcm_unpacker_new(source->fd, source->buffer,
+							    source->filled);
+			source->filled = 0;
+			if (!source->unpacker)
+				return pcm_fail(error, "out of memory");
+		}
+	} while (got > 0 && source->filled < SIGNATURE_BYTES);
+	return got < 0 || check_signature(source, error) ? -1 : got;
+}
+
 /* Return: 1 if there are more bytes, 0 at a clean end, or -1. */
 int pcm_source_fill(struct pcm_source *source, struct pcm_error *error)
 {
@@ -46,16 +81,8 @@ int pcm_source_fill(struct pcm_source *source, struct pcm_error *error)
 				"corrupt at byte %llu: a record of %u bytes",
 				source->offset, next->size);
 
-	do {
-		got = TEMP_FAILURE_RETRY(read(source->fd,
-					      source->buffer + source->filled,
-					      PCM_SOURCE_BYTES - source->filled));
-		if (got < 0)
-			return pcm_fail(error, "%s", strerror(errno));
-		source->filled += got;
-	} while (got && first && source->filled < SIGNATURE_BYTES);
-
-	if (first && check_signature(source, error))
+	got = first ? read_signature(source, error) : read_more(source, error);
+	if (got < 0)
 		return -1;
 	if (!got && source->filled)
 		return pcm_fail(error,

@@ -4,13 +4,14 @@
 #define PCM_SOURCE_H
 
 #include "error.h"
-#include "metrics.h"
+#include "unpack.h"
 
 #define PCM_SOURCE_BYTES	(256 << 10)
 
 /**
  * struct pcm_source - a window on the stream
  * @fd: where the bytes come from
+ * @unpacker: if they are compressed
  * @offset: the position of @buffer in the stream
  * @used: bytes at @buffer that were handed out as records
  * @filled: bytes at @buffer
@@ -18,6 +19,7 @@
  */
 struct pcm_source {
 	int fd;
+	struct pcm_unpacker *unpacker;
 	u64 offset;
 	size_t used;
 	size_t filled;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Steps through a stream, and checks its samples and ticks. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "stream.h"
 
@@ -22,6 +23,7 @@ void pcm_stream_free(struct pcm_stream *stream)
 		free(stream->instances[--stream->nr_instances]);
 	for (unsigned int i = 0; i < PCM_CGROUP_SLOTS; i++)
 		free(stream->cgroups[i]);
+	pcm_unpacker_free(stream->source.unpacker);
 	free(stream);
 }
 
@@ -104,10 +106,22 @@ static enum pcm_step take_tick(struct pcm_stream *stream,
 	return PCM_STEP_TICK;
 }
 
+_Static_assert(sizeof(struct pcm_mark_record) == 128, "recordings hold it");
+
+void pcm_stream_add_mark(struct pcm_stream *stream, const void *record)
+{
+	struct pcm_mark_record mark;
+
+	memcpy(&mark, record, sizeof(mark));
+	mark.name[PCM_MAX_MARK_NAME] = '\0';
+	if (stream->on_mark && mark.kind <= PCM_MARK_TRIGGER)
+		stream->on_mark(&mark, stream->mark_data);
+}
+
 static enum pcm_step take_record(struct pcm_stream *stream,
 				 const struct pcm_record *record)
 {
-	if (record->type > PCM_RECORD_USAGE)
+	if (record->type > PCM_RECORD_MARK)
 		return PCM_STEP_NONE;
 	if (stream->counters_due && record->type != PCM_RECORD_COUNTER)
 		return pcm_stream_corrupt(stream, record,
@@ -122,6 +136,11 @@ static enum pcm_step take_record(struct pcm_stream *stream,
 	case PCM_RECORD_CGROUP:
 	case PCM_RECORD_USAGE:
 		return pcm_stream_split(stream, record);
+	case PCM_RECORD_MARK:
+		if (!stream->in_body || record->size < sizeof(struct pcm_mark_record))
+			break;
+		pcm_stream_add_mark(stream, record);
+		return PCM_STEP_NONE;
 	case PCM_RECORD_HEADER_END:
 		if (stream->in_body || !stream->nr_instances)
 			break;
@@ -150,6 +169,8 @@ static enum pcm_step refill(struct pcm_stream *stream)
 		ret = pcm_fail(&stream->error, "cut short in its header");
 	if (ret < 0)
 		return PCM_STEP_ERROR;
+	if (stream->after_read)
+		stream->after_read(stream);
 	return ret ? PCM_STEP_NONE : PCM_STEP_END;
 }
 
@@ -208,6 +229,54 @@ int pcm_stream_read_header(struct pcm_stream *stream)
 		step = pcm_stream_next(stream);
 	} while (step == PCM_STEP_DRAINED);
 	return step == PCM_STEP_HEADER ? 0 : -1;
+}
+
+/* Whether the next window ends by that time, give or take the timers' lateness */
+static bool is_before(const struct pcm_stream *stream, u64 elapsed_ns)
+{
+	u64 interval_ns = stream->header.interval_ns;
+
+	return pcm_stream_elapsed_ns(stream) + interval_ns <= elapsed_ns + interval_ns / 8;
+}
+
+/**
+ * pcm_stream_pass() - go on to the window that holds a time
+ * @stream: just past its header
+ * @elapsed_ns: from its start
+ *
+ * The running totals keep up, and the stream's ticks are then counted afresh.
+ *
+ * Return: PCM_STEP_TICK, or how the stream has ended.
+ */
+enum pcm_step pcm_stream_pass(struct pcm_stream *stream, u64 elapsed_ns)
+{
+	enum pcm_step step = PCM_STEP_TICK;
+
+	if (!elapsed_ns)
+		return step;
+	while (step != PCM_STEP_TICK || is_before(stream, elapsed_ns)) {
+		step = pcm_stream_next(stream);
+		if (step == PCM_STEP_END || step == PCM_STEP_ERROR)
+			return step;
+		if (step != PCM_STEP_SAMPLE && step != PCM_STEP_TOTALS)
+			continue;
+		for (unsigned int i = 0; i < stream->sample->nr_values; i++) {
+			u64 *total = &stream->instance->columns[i].total;
+
+			*total = stream->sample->values[i] + (step == PCM_STEP_SAMPLE ? *total : 0);
+		}
+	}
+	stream->nr_ticks = 0;
+	return step;
+}
+
+unsigned int pcm_stream_count(const struct pcm_stream *stream, unsigned int kind)
+{
+	unsigned int count = 0;
+
+	for (unsigned int i = 0; i < stream->nr_instances; i++)
+		count += stream->instances[i]->node.kind == kind;
+	return count;
 }
 
 /* The ticks skipped by the instance that skipped most */

@@ -90,6 +90,9 @@ enum pcm_step {
  * @skimmed: samples have been passed over, so windows no longer join up
  * @counters_due: COUNTER records that @instance still needs
  * @after_header: if not NULL, is called just before PCM_STEP_HEADER
+ * @after_read: likewise, whenever the source has been read
+ * @on_mark: likewise, for each mark; its name ends with a NUL, but is not printable
+ * @mark_data: for @on_mark
  * @error: after PCM_STEP_ERROR
  * @source: the bytes
  */
@@ -122,6 +125,9 @@ struct pcm_stream {
 	bool skimmed;
 	unsigned int counters_due;
 	void (*after_header)(struct pcm_stream *stream);
+	void (*after_read)(struct pcm_stream *stream);
+	void (*on_mark)(const struct pcm_mark_record *mark, void *data);
+	void *mark_data;
 	struct pcm_error error;
 	struct pcm_source source;
 };
@@ -138,6 +144,9 @@ void pcm_stream_free(struct pcm_stream *stream);
 enum pcm_step pcm_stream_next(struct pcm_stream *stream);
 void pcm_stream_skim(struct pcm_stream *stream, u64 most);
 int pcm_stream_read_header(struct pcm_stream *stream);
+enum pcm_step pcm_stream_pass(struct pcm_stream *stream, u64 elapsed_ns);
+void pcm_stream_add_mark(struct pcm_stream *stream, const void *record);
+unsigned int pcm_stream_count(const struct pcm_stream *stream, unsigned int kind);
 u64 pcm_stream_skipped(const struct pcm_stream *stream);
 u64 pcm_stream_elapsed_ns(const struct pcm_stream *stream);
 bool pcm_event_name_valid(const char *name);

@@ -2,7 +2,7 @@
 #include "summary.h"
 
 #define OF_OWNERS(_name, _unit, _help, quantity)				\
-	.name = _name, .unit = _unit, .help = _help " of a cgroup or process",	\
+	.name = (_name), .unit = (_unit), .help = _help " of a cgroup or process", \
 	.group = PCM_GROUP_CORE, .kinds = BIT(PCM_KIND_SOCKET), .numerator = { quantity }
 
 const struct pcm_metric pcm_summary_metrics[] = {

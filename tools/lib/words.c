@@ -95,6 +95,40 @@ int parse_time(char *text, u64 *ns, struct pcm_error *error)
 	return 0;
 }
 
+int parse_time_or_zero(char *text, u64 *ns, struct pcm_error *error)
+{
+	const char *unit;
+
+	text = tidy(text);
+	unit = text + strspn(text, "0.");
+	*ns = 0;
+	if (*text == '0' && unit_ns(unit + strspn(unit, SPACES)))
+		return 0;
+	return parse_time(text, ns, error);
+}
+
+/* Bytes, or K, M or G of 1024 each */
+int parse_size(char *text, u64 *bytes, struct pcm_error *error)
+{
+	static const char prefixes[] = "kmg";
+	const char *prefix;
+	char *unit;
+	double value;
+
+	text = tidy(text);
+	value = strtod(text, &unit);
+	if (unit == text || unit != text + strspn(text, DIGITS ".") ||
+	    !matches("*( )?([kmg]?(i))?(b)", unit))
+		return pcm_fail(error, "'%.64s' is not a size such as 64M or 1.5G", text);
+	unit += strspn(unit, " ");
+	prefix = *unit ? strchr(prefixes, *unit) : NULL;
+	value *= prefix ? (double)BIT_ULL(10 * (prefix - prefixes + 1)) : 1;
+	if (value < (double)BIT_ULL(20) || value > (double)BIT_ULL(40))
+		return pcm_fail(error, "%.64s is not from 1M to 1024G", text);
+	*bytes = (u64)value;
+	return 0;
+}
+
 static unsigned int edit_distance(const char *a, const char *b)
 {
 	unsigned int row[LONGEST + 1], length = strnlen(b, LONGEST), i, j;

@@ -27,6 +27,8 @@ char *trim(char *text);
 char *tidy(char *text);
 int parse_number(char *text, u64 *number, struct pcm_error *error);
 int parse_time(char *text, u64 *ns, struct pcm_error *error);
+int parse_time_or_zero(char *text, u64 *ns, struct pcm_error *error);
+int parse_size(char *text, u64 *bytes, struct pcm_error *error);
 
 struct suggestions {
 	const char *typed;

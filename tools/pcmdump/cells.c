@@ -34,11 +34,25 @@ char *put_seconds(char *text, u64 ns)
 }
 
 /* Whole numbers keep all their digits. Adding 0 turns -0 into 0. */
-static char *put_double(char *text, double number)
+char *put_double(char *text, double number)
 {
 	bool whole = fabs(number) < 1e18 && number == floor(number);
 
 	return text + sprintf(text, whole ? "%.0f" : "%.9g", number + 0.0);
+}
+
+/* @cell is printable. A spreadsheet must not take it for a formula. */
+char *put_csv_text(char *text, const char *cell)
+{
+	bool is_formula = *cell && strchr("=+-@", *cell);
+
+	if (!is_formula && !strpbrk(cell, ",\""))
+		return stpcpy(text, cell);
+	text = stpcpy(text, is_formula ? "\"'" : "\"");
+	for (; *cell; *text++ = *cell++)
+		if (*cell == '"')
+			*text++ = '"';
+	return stpcpy(text, "\"");
 }
 
 /* Writes nothing if the value is unknown. */

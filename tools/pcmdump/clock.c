@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Turns the monotonic times of samples into real time. */
+/* The clock of the samples, and real time. */
 #include <string.h>
-#include <time.h>
 
 #include "clock.h"
 
-static u64 read_clock(clockid_t clock)
+u64 read_clock(clockid_t clock)
 {
 	struct timespec now;
 
@@ -34,6 +33,22 @@ static u64 namespace_offset(void)
 			fclose(file);
 	}
 	return seconds * PCM_NS_PER_SEC + ns;
+}
+
+/* After its first call, it is safe in a signal handler and in any thread. */
+u64 kernel_monotonic_ns(void)
+{
+	return read_clock(CLOCK_MONOTONIC) - namespace_offset();
+}
+
+/* @format is for strftime(). Milliseconds and a Z follow it. */
+void format_utc(char text[UTC_MAX], const char *format, u64 realtime_ns)
+{
+	time_t seconds = (time_t)(realtime_ns / PCM_NS_PER_SEC);
+	struct tm time;
+
+	text += strftime(text, UTC_MAX - sizeof(".000Z"), format, gmtime_r(&seconds, &time));
+	sprintf(text, ".%03lluZ", realtime_ns / 1000000 % 1000);
 }
 
 /* The coarse clocks advance together, so between two ticks they differ exactly. */

@@ -29,19 +29,22 @@ static void take_rows(struct pcm_findings *findings, struct pcm_rows *rows, bool
 		must(NULL);
 }
 
-/* Returns PCM_STEP_END, PCM_STEP_ERROR, or PCM_STEP_TICK if -d cut a recording short. */
+/* Returns PCM_STEP_END, PCM_STEP_ERROR, or PCM_STEP_TICK if an option cut it short. */
 static enum pcm_step observe(struct pcm_findings *findings, struct pcm_stream *stream,
 			     const struct options *options)
 {
 	const struct pcm_metric *metrics[PCM_FINDINGS_METRICS];
 	struct pcm_rows rows = { .stream = stream, .metrics = metrics, .merge_ns = WINDOW_NS };
-	enum pcm_step step;
+	enum pcm_step step = pcm_stream_pass(stream, options->from_ns);
 
+	if (step != PCM_STEP_TICK)
+		return step;
 	pcm_findings_prepare(findings, &rows);
 	while ((step = pcm_rows_next(&rows)) != PCM_STEP_END && step != PCM_STEP_ERROR) {
 		if (step != PCM_STEP_TICK)
 			continue;
-		if (!has_lasted(stream, options->duration_ns)) {
+		if (!has_lasted(stream, options->duration_ns) &&
+		    !has_reached(stream, options->to_ns)) {
 			take_rows(findings, &rows, false);
 			continue;
 		}
@@ -62,6 +65,8 @@ static void check_options(const struct options *options)
 	if (options->nr_words && (options->interval_ns || options->cpus.size))
 		errx(EXIT_USAGE, "--%s does not apply to explaining a recording",
 		     options->interval_ns ? "interval" : "cpus");
+	if (!options->nr_words && (options->from_ns || options->to_ns))
+		errx(EXIT_USAGE, "--from and --to apply only to a recording");
 	warn_unused_options(options);
 }
 

@@ -2,8 +2,32 @@
 /* pcmdump report: print a recording. */
 #include <sys/param.h>
 
-#include "print.h"
+#include "sheet.h"
+#include "triggers.h"
 #include "unused.h"
+
+/* --stats and --trigger print something else in place of the rows. */
+static void choose_digest(struct options *options)
+{
+	const char *option = options->stats ? "--stats" : "--trigger";
+
+	if (options->has_holdoff && !options->nr_triggers)
+		errx(EXIT_USAGE, "--holdoff needs --trigger");
+	if (!options->stats && !options->nr_triggers)
+		return;
+	sheet_check_format(options->format, option);
+	if (options->by || options->phases || options->sort || options->top || options->timestamps)
+		errx(EXIT_USAGE,
+		     "%s is about instances, and takes no cgroups, processes, phases, --sort, --top or --timestamps",
+		     option);
+	if (options->nr_triggers &&
+	    (options->stats || options->kinds || options->groups || options->shown.count))
+		errx(EXIT_USAGE,
+		     "a rule names its instances and its metric, so --trigger takes no --stats, --per, --groups or --show");
+	options->sheet_format = options->format;
+	options->format = options->stats ? &format_stats : &format_firings;
+	name_triggers(options);
+}
 
 int cmd_report(struct options *options)
 {
@@ -15,27 +39,23 @@ int cmd_report(struct options *options)
 	if (!name)
 		errx(EXIT_USAGE, "report needs a FILE, or - for standard input");
 	warn_unused_options(options);
+	choose_digest(options);
 	stream = open_recording(&name, options->output);
-	if (options->interval_ns &&
-	    options->interval_ns < stream->header.interval_ns)
-		errx(EXIT_USAGE,
-		     "--interval: %s was recorded every %.10gus; windows can be merged but not split",
-		     name, (double)stream->header.interval_ns / 1000);
+	printer.rows.stream = stream;
+	set_merging(&printer, name);
 	if (options->interval_ns)
 		options->duration_ns = roundup(options->duration_ns,
 					       options->interval_ns);
+	else if (options->phases)
+		printer.rows.merge_ns = PCM_MERGE_ALL;
 
-	printer.rows.stream = stream;
-	printer.rows.merge_ns = options->interval_ns;
-	if (choose_metrics(&printer))
+	if (options->nr_triggers)
+		bind_triggers(&printer, options);
+	else if (choose_metrics(&printer))
 		return EXIT_FAILURE;
 	warn_unused_on_rows(options, stream);
 	print_begin(&printer);
 	step = print_rows(&printer);
 	print_end(&printer, !options->count || printer.nr_printed < options->count);
-	if (step == PCM_STEP_ERROR)
-		warnx("%s: %s; everything before that is shown", name,
-		      stream->error.text);
-	pcm_stream_free(stream);
-	return step == PCM_STEP_ERROR ? EXIT_FAILURE : EXIT_SUCCESS;
+	return close_recording(stream, name, step);
 }

@@ -1,119 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pcmdump -- COMMAND: one row for each instance, over the command's run. */
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
+#include "child.h"
 #include "device.h"
+#include "marks.h"
 #include "names.h"
-#include "print.h"
+#include "results.h"
 #include "scope.h"
+#include "sheet.h"
 #include "unused.h"
 #include "who.h"
-
-/* As in the shell */
-#define EXIT_CANNOT_RUN		126
-#define EXIT_NOT_FOUND		127
-#define EXIT_SIGNALLED		128
-
-static _Atomic pid_t child;
-static bool adopts_orphans;
-
-/* A terminal signals the command itself, so pass on only what kill() sent. */
-static void forward(int signal_number, siginfo_t *info, void *context)
-{
-	int saved = errno;
-
-	if (child && info->si_code != SI_KERNEL)
-		kill(child, signal_number);
-	errno = saved;
-}
-
-/* The command itself is left for wait_for_child(). */
-static void reap_orphans(void)
-{
-	siginfo_t info;
-
-	do {
-		info.si_pid = 0;
-		waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT);
-	} while (info.si_pid && info.si_pid != child && waitpid(info.si_pid, NULL, WNOHANG) > 0);
-}
-
-/* pcmdump may have inherited other children, as from the shell's <(...). */
-static void stop_if_child_ended(int signal_number)
-{
-	siginfo_t info = {};
-	int saved = errno;
-
-	if (child && adopts_orphans)
-		reap_orphans();
-	if (child && !waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) &&
-	    info.si_pid)
-		device_stop();
-	errno = saved;
-}
-
-/* Unlike posix_spawnp(), execvp() gives a script with no #! line to the shell. */
-static pid_t start_command(char **command)
-{
-	int failure[2], code = 0;
-	pid_t pid;
-
-	pid = pipe2(failure, O_CLOEXEC) ? -1 : fork();
-	if (pid < 0)
-		err(EXIT_CANNOT_RUN, "cannot run %s", *command);
-	if (!pid) {
-		execvp(*command, command);
-		code = errno;
-		_exit(write(failure[1], &code, sizeof(code)) < 0 ?
-		      EXIT_CANNOT_RUN : EXIT_SUCCESS);
-	}
-	close(failure[1]);
-	if (TEMP_FAILURE_RETRY(read(failure[0], &code, sizeof(code))) > 0)
-		errx(code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN,
-		     "cannot run %s: %s", *command, strerror(code));
-	close(failure[0]);
-	return pid;
-}
-
-static void spawn(char **command)
-{
-	static const int forwarded[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
-	struct sigaction action = {
-		.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART
-	};
-	struct sigaction ended = {
-		.sa_handler = stop_if_child_ended, .sa_flags = SA_RESTART
-	};
-	sigset_t child_exit;
-	size_t i;
-
-	sigaction(SIGCHLD, &ended, NULL);
-	child = start_command(command);
-	stop_if_child_ended(SIGCHLD);
-
-	/* Only now, so that the command inherits what pcmdump did. */
-	for (i = 0; i < ARRAY_SIZE(forwarded); i++)
-		sigaction(forwarded[i], &action, NULL);
-	sigemptyset(&child_exit);
-	sigaddset(&child_exit, SIGCHLD);
-	sigprocmask(SIG_UNBLOCK, &child_exit, NULL);
-}
-
-static int wait_for_child(void)
-{
-	int status;
-
-	if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
-		err(EXIT_FAILURE, "waitpid");
-	child = 0;
-	return WIFEXITED(status) ? WEXITSTATUS(status) :
-				   EXIT_SIGNALLED + WTERMSIG(status);
-}
 
 /*
  * Finds what would go wrong before the command has run, not after. Returns the
@@ -137,7 +32,7 @@ static u64 rehearse(const struct options *options)
 	if (choose_metrics(&printer) && measurable)
 		exit(EXIT_FAILURE);
 	warn_unused_on_rows(options, stream);
-	pcm_owners_clear(&printer.owners);
+	printer_free(&printer);
 	pcm_stream_free(stream);
 	device_close();
 	if (!measurable)
@@ -148,51 +43,139 @@ static u64 rehearse(const struct options *options)
 /* The file is emptied, so that no earlier summary passes for this run's. */
 static int run_unmeasured(const struct options *options, FILE *file)
 {
-	warnx("running %s without measuring it", *options->command);
+	warnx("running %s%s without measuring it", *options->command,
+	      options->nr_runs ? " once," : "");
 	output_truncate(file, options->output);
-	spawn(options->command);
-	return wait_for_child();
+	child_start(options->command);
+	return child_wait();
+}
+
+/* Runs the command once, and leaves its counts in the rows. */
+static void measure(struct printer *printer, u64 interval_ns)
+{
+	struct pcm_stream *stream = device_sample(printer->options, interval_ns);
+	enum pcm_step step;
+
+	child_start(printer->options->command);
+	read_header(stream, DEVICE_PATH);
+	printer->rows.stream = stream;
+	printer->rows.merge_ns = PCM_MERGE_ALL;
+	printer->quiet = true;
+	choose_metrics(printer);
+	stream->after_read = marks_deliver;
+	marks_deliver(stream);
+	step = print_rows(printer);
+	printer->exit_status = child_wait();
+	output_closed_status = printer->exit_status;
+	if (step == PCM_STEP_ERROR)
+		errx(EXIT_FAILURE, "%s: %s", DEVICE_PATH, stream->error.text);
+}
+
+static int run_once(struct options *options, FILE *file, u64 interval_ns)
+{
+	struct printer printer = { .options = options, .file = file };
+
+	measure(&printer, interval_ns);
+	if (options->format != &format_table && options->format != &format_json)
+		scope_warn(printer.rows.stream, options->selection.descendants);
+	print_begin(&printer);
+	print_end(&printer, true);
+	return printer.exit_status;
+}
+
+static void add_result(struct printer *printer, const char *instance, const char *metric,
+		       const struct pcm_result *result, double value)
+{
+	struct result *sum = results_get(printer->results, instance, metric);
+
+	sum->status |= result->status;
+	if (result->known)
+		pcm_moments_add(&sum->moments, value);
+}
+
+static void add_run(struct printer *printer)
+{
+	const struct pcm_result measured = { .known = true };
+	const struct pcm_rows *rows = &printer->rows;
+	const struct pcm_row *row;
+
+	add_result(printer, "total", "elapsed_s", &measured,
+		   (double)pcm_stream_elapsed_ns(rows->stream) / 1e9);
+	pcm_for_each_listed(row, rows) {
+		if (matches("phase:*", row->name))
+			add_result(printer, row->name, "elapsed_s", &measured,
+				   (double)row->window_ns / 1e9);
+		for (unsigned int i = 0; row->taken && i < rows->nr_metrics; i++)
+			if (pcm_result_exists(&row->values[i]))
+				add_result(printer, row->name, rows->metrics[i]->name,
+					   &row->values[i], pcm_value_of(rows, row, i));
+	}
+}
+
+static const struct format format_runs = { .print = add_run };
+
+/* A run that fails is the last, and is left out of the results. */
+static int run_repeatedly(struct options *options, FILE *file, u64 interval_ns)
+{
+	static struct results *results;
+	int status = EXIT_SUCCESS;
+
+	results = must(calloc(1, sizeof(*results)));
+	options->sheet_format = options->format;
+	options->format = &format_runs;
+	while (results->nr_runs < options->nr_runs && !status && !child_was_signalled()) {
+		struct printer printer = { .options = options, .results = results };
+
+		measure(&printer, interval_ns);
+		status = printer.exit_status;
+		results_note_machine(results, printer.rows.stream);
+		print_finish(&printer, !status);
+		pcm_stream_free(printer.rows.stream);
+		device_close();
+		device_forget_stop();
+		results->nr_runs += !status;
+	}
+	if (status)
+		warnx("run %llu of %llu failed with status %d", results->nr_runs + 1,
+		      options->nr_runs, status);
+	output_truncate(file, options->output);
+	if (results->nr_runs)
+		results_print(results, file, options);
+	output_close(file, options->output);
+	return status;
+}
+
+static void check_repeating(const struct options *options)
+{
+	sheet_check_format(options->format, "--repeat");
+	if (options->nr_runs > MAX_RUNS)
+		errx(EXIT_USAGE, "--repeat: over the limit of %d runs", MAX_RUNS);
+	if (options->by == PCM_BY_PROCESS || options->top || options->sort || options->timestamps)
+		errx(EXIT_USAGE,
+		     "--repeat needs the same rows in each run, so it takes no --per process, --sort, --top or --timestamps");
 }
 
 int cmd_run(struct options *options)
 {
-	struct printer printer = { .options = options, .file = stderr };
-	struct pcm_stream *stream;
-	enum pcm_step step;
+	/* Standard output is the command's own. */
+	FILE *file = stderr;
 	u64 interval_ns;
 
 	if (!*options->command)
 		errx(EXIT_USAGE, "a command must follow --");
+	if (options->nr_runs)
+		check_repeating(options);
 	collect_names(options);
 	warn_unused_options(options);
 	check_who_live(options);
 	interval_ns = rehearse(options);
-	/* Standard output is the command's own. */
 	if (options->output)
-		printer.file = output_open(options->output);
+		file = output_open(options->output);
 	if (!interval_ns)
-		return run_unmeasured(options, printer.file);
+		return run_unmeasured(options, file);
 
-	/* A descendant whose parent has gone must not pass to init, and out of sight. */
-	adopts_orphans = options->selection.descendants;
-	if (adopts_orphans && prctl(PR_SET_CHILD_SUBREAPER, 1))
-		err(EXIT_FAILURE, "cannot adopt the command's orphans");
-	stream = device_sample(options, interval_ns);
-	spawn(options->command);
-	read_header(stream, DEVICE_PATH);
-	printer.rows.stream = stream;
-	printer.rows.merge_ns = PCM_MERGE_ALL;
-	printer.quiet = true;
-	choose_metrics(&printer);
-	step = print_rows(&printer);
-	printer.exit_status = wait_for_child();
-	output_closed_status = printer.exit_status;
-	if (step == PCM_STEP_ERROR)
-		errx(EXIT_FAILURE, "%s: %s", DEVICE_PATH, stream->error.text);
-
-	if (options->format != &format_table && options->format != &format_json)
-		scope_warn(stream, adopts_orphans);
-	print_begin(&printer);
-	print_end(&printer, true);
-	return printer.exit_status;
+	if (options->selection.descendants)
+		child_adopt_orphans();
+	marks_listen();
+	return (options->nr_runs ? run_repeatedly : run_once)(options, file, interval_ns);
 }

@@ -22,6 +22,12 @@ static bool exists_on(const struct pcm_rows *rows, const struct pcm_metric *metr
 	return ret;
 }
 
+/* They have the metrics of the total, but do not add to those of other rows. */
+static bool has_only_phases(const struct pcm_rows *rows)
+{
+	return rows->phases && !rows->kinds && !rows->owners;
+}
+
 static bool exists_on_a_row(const struct pcm_rows *rows,
 			    const struct pcm_metric *metric)
 {
@@ -32,7 +38,8 @@ static bool exists_on_a_row(const struct pcm_rows *rows,
 		if (pcm_rows_select(rows, stream->instances[i]) &&
 		    exists_on(rows, metric, stream->instances[i]))
 			return true;
-	return exists_on(rows, metric, NULL);
+	return exists_on(rows, metric, NULL) ||
+	       (has_only_phases(rows) && exists_on(rows, metric, stream->instances[0]));
 }
 
 static bool is_chosen(const struct pcm_rows *rows, const struct pcm_metric *metric)
@@ -148,7 +155,7 @@ static const struct pcm_metric *sort_key(const struct printer *printer)
 static void choose_defaults(struct printer *printer)
 {
 	const struct options *options = printer->options;
-	bool terse = options->format->terse && !options->command;
+	bool terse = options->format->terse && !is_summary(options);
 	struct pcm_rows *rows = &printer->rows;
 	const struct pcm_stream *stream = rows->stream;
 	u64 groups = default_groups(options, stream);
@@ -287,6 +294,8 @@ static bool formula_is_on_a_row(const struct pcm_rows *rows, unsigned int column
 		if (pcm_rows_select(rows, rows->stream->instances[i]) &&
 		    column_exists_on(rows, column, rows->stream->instances[i]))
 			return true;
+	if (has_only_phases(rows))
+		return column_exists_on(rows, column, rows->stream->instances[0]);
 	return rows->owners && column_exists_on(rows, column, NULL);
 }
 
@@ -332,12 +341,14 @@ int choose_metrics(struct printer *printer)
 	const struct options *options = printer->options;
 	struct pcm_rows *rows = &printer->rows;
 
-	rows->kinds = options->kinds ?: default_kinds(options, rows->stream);
+	rows->kinds = options->kinds ?: options->phases ? 0 : default_kinds(options, rows->stream);
 	rows->metrics = printer->metrics;
 	rows->totals = options->format->snapshot;
 	for (unsigned int i = 0; i < rows->stream->nr_instances; i++)
 		printer->hybrid |= !!pcm_core_type(rows->stream->instances[i]);
+	printer->quiet |= options->quiet;
 	attach_owners(printer);
+	attach_marks(printer);
 	if (options->shown.count)
 		choose_named(printer);
 	else

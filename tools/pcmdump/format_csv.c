@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* CSV. Names are printable, and only those of owners can need quoting. */
+/* CSV. Names are printable, and only those of owners and phases can need quoting. */
 #include <string.h>
 
 #include "clock.h"
@@ -24,19 +24,6 @@ static void csv_begin(struct printer *printer)
 /* A path with every byte escaped, or doubled */
 #define NAME_MAX_BYTES	(4 * PCM_MAX_RECORD + 64)
 
-static char *put_name(char *text, const struct pcm_row *row)
-{
-	const char *name = row->name;
-
-	if (row->instance || !strpbrk(name, ",\""))
-		return stpcpy(text, name);
-	for (*text++ = '"'; *name; *text++ = *name++)
-		if (*name == '"')
-			*text++ = '"';
-	*text++ = '"';
-	return text;
-}
-
 /* Everything after the time */
 static char *put_row(char *text, const struct printer *printer,
 		     const struct pcm_row *row, u64 to_realtime)
@@ -47,7 +34,7 @@ static char *put_row(char *text, const struct printer *printer,
 	const struct pcm_result *end = value + rows->nr_metrics - printer->nr_appended;
 
 	*text++ = ',';
-	text = put_name(text, row);
+	text = row->instance ? stpcpy(text, row->name) : put_csv_text(text, row->name);
 	*text++ = ',';
 	text = put_number(text, row->window_ns);
 	*text++ = ',';

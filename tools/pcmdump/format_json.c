@@ -8,7 +8,7 @@
 static bool is_the_commands(const struct printer *printer, const struct pcm_row *row)
 {
 	return printer->options->selection.descendants && !row->instance &&
-	       !matches("@(idle|other)", row->name);
+	       !matches("@(idle|other|phase:*)", row->name);
 }
 
 static void add_run(struct json_object *object, const struct printer *printer,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "clock.h"
-#include "print.h"
+#include "seconds.h"
 
 /* Prometheus wants base units, spelled out. The last row fits any name. */
 static const struct unit {
@@ -63,7 +63,8 @@ static void print_series(FILE *file, const char *name, const struct pcm_row *row
 	}
 	fprintf(file, "pcm_%s{kind=\"%.*s\"", name, (int)strcspn(row->name, ":"), row->name);
 	if (strchr(row->name, ':'))
-		print_label(file, ",cgroup", row->name + strlen(PCM_CGROUP_PREFIX));
+		print_label(file, matches("phase:*", row->name) ? ",phase" : ",cgroup",
+			    strchr(row->name, ':') + 1);
 }
 
 static void put_gauge(char *text, const struct pcm_metric *metric,
@@ -120,6 +121,24 @@ static void print_metric(struct printer *printer, unsigned int index)
 				  unit->exponent);
 		print_series(printer->file, name, row);
 		fprintf(printer->file, "} %s\n", value);
+	}
+}
+
+static void print_seconds(struct printer *printer, unsigned int column)
+{
+	char name[COUNTER_NAME_MAX];
+	const char *help = seconds_name(printer, column, name);
+	const struct pcm_row *row;
+	double total;
+
+	if (!help || !printer->rows.nr_rows)
+		return;
+	print_family(printer->file, name, "counter", help);
+	pcm_for_each_row(row, &printer->rows) {
+		if (!seconds_total(printer, row, column, &total))
+			continue;
+		print_series(printer->file, name, row);
+		fprintf(printer->file, "} %.6f\n", total);
 	}
 }
 
@@ -237,6 +256,8 @@ static void prometheus_print(struct printer *printer)
 
 	for (i = 0; i < printer->rows.nr_metrics; i++)
 		print_metric(printer, i);
+	for (i = 0; i < printer->rows.nr_metrics + NR_DIVISORS; i++)
+		print_seconds(printer, i);
 	print_family(printer->file, "status", "gauge",
 		     "The status words of the latest window");
 	pcm_for_each_listed(row, &printer->rows)
@@ -254,5 +275,7 @@ const struct format format_prometheus = {
 	/* Without the total, sum() counts nothing twice. */
 	.kinds = BIT(PCM_KIND_SOCKET),
 	.snapshot = true,
+	.add = seconds_add,
 	.print = prometheus_print,
+	.end = seconds_free,
 };

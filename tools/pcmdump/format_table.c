@@ -96,7 +96,7 @@ static char *put_scaled(char *text, const struct pcm_metric *metric,
 }
 
 /* As put_scaled(), for a number that may be negative, tiny or huge */
-static char *put_real(char *text, double number)
+char *put_real(char *text, double number)
 {
 	static const struct pcm_metric plain = { .unit = "", .decimals = RATE_DECIMALS };
 	double size = fabs(number);
@@ -201,7 +201,7 @@ static struct libscols_table *new_block(struct printer *printer,
 	scols_table_set_stream(block, printer->file);
 	scols_table_set_termforce(block, SCOLS_TERMFORCE_NEVER);
 	/* Names are printable already, and their backslashes must stay. */
-	scols_table_enable_noencoding(block, table->names_last);
+	scols_table_enable_noencoding(block, true);
 	if (time)
 		add_column(block, "time_s", TIME_WIDTH, SCOLS_FL_RIGHT);
 	if (!table->names_last)
@@ -297,6 +297,8 @@ static void print_title(struct printer *printer, const char *time,
 		fprintf(printer->file, "%s s elapsed; ", window);
 		scope_print(printer->file, printer->rows.stream,
 			    printer->options->selection.descendants);
+	} else if (printer->options->phases && !printer->rows.kinds) {
+		fputs("-- the whole machine, in each phase --\n", printer->file);
 	} else {
 		fprintf(printer->file, "%s-- at %s s, over %s s --\n",
 			printer->nr_printed ? "\n" : "", time, window);
@@ -337,7 +339,7 @@ static void table_begin(struct printer *printer)
 	for (i = 0; i < printer->rows.nr_metrics; i++) {
 		const struct pcm_metric *metric = printer->metrics[i];
 		const struct pcm_label_record *label;
-		bool varies = !printer->options->command && pcm_metric_is_count(metric);
+		bool varies = !is_summary(printer->options) && pcm_metric_is_count(metric);
 
 		put_heading(table->columns[i].heading, metric);
 		if (varies && metric->flags & PCM_METRIC_HAS_RATE)
@@ -348,6 +350,7 @@ static void table_begin(struct printer *printer)
 		if (label)
 			use_label(table, i, label, varies);
 	}
+	table->shows_window |= printer->options->phases || printer->phases.count;
 	table->shows_type = printer->hybrid &&
 			    printer->rows.kinds & (BIT(PCM_KIND_CPU) | BIT(PCM_KIND_CORE));
 	table->names_last = printer->owners.by && printer->owners.by != PCM_BY_COMMAND;
@@ -369,11 +372,11 @@ static void table_print(struct printer *printer)
 			continue;
 		if (!table->names_last)
 			table->name_width = MAX(table->name_width, strlen(row->name));
-		window_ns = row->window_ns;
+		window_ns = window_ns && matches("phase:*", row->name) ? window_ns : row->window_ns;
 	}
 	put_decimal(time, pcm_stream_elapsed_ns(printer->rows.stream) / 100000, 4);
 
-	if (!printer->options->command &&
+	if (!is_summary(printer->options) &&
 	    block_end(printer, 0, TIME_WIDTH + 1) == nr_metrics) {
 		print_block(printer, 0, nr_metrics, time);
 	} else {

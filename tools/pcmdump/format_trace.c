@@ -12,11 +12,13 @@
 
 /* Above every real process, so that traces can be merged */
 #define FIRST_PID	(1U << 23)
+#define MARKS_PID	(FIRST_PID - 1)
 #define FIRST_TRACK_PID	(FIRST_PID + PCM_MAX_INSTANCES)
 
 struct trace {
 	bool named[PCM_MAX_INSTANCES];
 	bool started;
+	bool has_marks;
 	struct tracks tracks;
 };
 
@@ -107,8 +109,11 @@ static void write_row(struct printer *printer, const struct pcm_row *row, u32 pi
 /* Owners do, and the instances among which --top chooses. */
 static bool comes_and_goes(const struct pcm_rows *rows, const struct pcm_row *row)
 {
+	const struct pcm_row *first = pcm_row_at(rows, 0);
+
 	return !row->instance ||
-	       (rows->top && row->instance->node.kind == rows->rows[0]->instance->node.kind);
+	       (rows->top && first && first->instance &&
+		row->instance->node.kind == first->instance->node.kind);
 }
 
 static void write_on_track(struct printer *printer, const struct pcm_row *row)
@@ -135,6 +140,35 @@ static void end_track(const struct track *track, void *data)
 				      track->end_ns);
 }
 
+/* Phases of different names may overlap, which only asynchronous slices can. */
+static void write_marks(struct printer *printer)
+{
+	static const char *const kinds[] = {
+		[PCM_MARK_BEGIN] = "b", [PCM_MARK_END] = "e", [PCM_MARK_TRIGGER] = "i",
+	};
+	u64 start_ns = printer->rows.stream->header.monotonic_ns + printer->options->from_ns;
+	struct trace *trace = printer->state;
+	struct json_object *event;
+
+	if (printer->nr_marks && !trace->has_marks) {
+		trace->has_marks = true;
+		event = new_event(MARKS_PID, "M", "process_name", 0);
+		add_string(add_args(event), "name", "phases");
+		write_event(printer, event);
+	}
+	for (size_t i = 0; i < printer->nr_marks; i++) {
+		const struct pcm_mark_record *mark = &printer->marks[i];
+		char *name = must(pcm_escape("", mark->name, ""));
+
+		event = new_event(MARKS_PID, kinds[mark->kind], name, MAX(mark->ns, start_ns));
+		add_string(event, "cat", "phase");
+		add_string(event, "id", name);
+		write_event(printer, event);
+		free(name);
+	}
+	printer->nr_marks = 0;
+}
+
 static void trace_begin(struct printer *printer)
 {
 	printer->state = must(calloc(1, sizeof(struct trace)));
@@ -148,6 +182,7 @@ static void trace_print(struct printer *printer)
 	bool has_tracks = false;
 	struct pcm_row *row;
 
+	write_marks(printer);
 	pcm_for_each_listed(row, &printer->rows) {
 		u32 id = row->instance ? row->instance->about.head.instance : 0;
 
@@ -171,6 +206,7 @@ static void trace_end(struct printer *printer)
 	struct trace *trace = printer->state;
 	struct pcm_row *row;
 
+	write_marks(printer);
 	pcm_for_each_row(row, &printer->rows)
 		if (!comes_and_goes(&printer->rows, row))
 			write_counters(printer, row, FIRST_PID + row->instance->about.head.instance,
@@ -184,6 +220,7 @@ static void trace_end(struct printer *printer)
 const struct format format_trace = {
 	.name = "trace",
 	.terse = true,
+	.shows_marks = true,
 	.begin = trace_begin,
 	.print = trace_print,
 	.end = trace_end,

@@ -15,8 +15,12 @@ static const char help[] =
 "Usage: pcmdump [OPTION]...                 a table each interval\n"
 "       pcmdump [OPTION]... -- COMMAND...   one summary of a command's run\n"
 "       pcmdump watch INSTANCE/METRIC...    lines of name,count,seconds,value\n"
-"       pcmdump record -o FILE              save the binary stream\n"
+"       pcmdump record -o FILE [-- COMMAND] save the binary stream; FILE.zst too\n"
+"       pcmdump record --keep TIME -o FILE  save the past when something fires\n"
 "       pcmdump report FILE                 print a recording, on any machine\n"
+"       pcmdump info FILE                   what a recording holds\n"
+"       pcmdump diff A B                    compare two recordings, or runs of -r\n"
+"       pcmdump mark begin|end NAME         name a phase, from inside COMMAND\n"
 "       pcmdump explain [FILE]              what holds the machine back, and why\n"
 "       pcmdump check                       what works here, and why not\n"
 "       pcmdump list [metrics|groups|events [PATTERN]]\n"
@@ -33,7 +37,7 @@ static const char help[] =
 "      --exact             refuse events that do not fit, instead of rotating\n"
 "  -C, --cpus LIST         sample only these CPUs, as in 0-3,8 or all:1/2\n"
 "      --per KIND,...      cpu, core, socket, total, channel, link, slice, stack,\n"
-"                          die, pmu or all; cgroup or process\n"
+"                          die, pmu or all; cgroup, process or phase\n"
 "  -G, --cgroup PATH       only this cgroup, and those below it\n"
 "  -p, --pid PID,...       only these processes\n"
 "      --depth N           fold cgroups at this depth\n"
@@ -41,6 +45,16 @@ static const char help[] =
 "      --sort METRIC       order the rows by this, the highest first\n"
 "      --top N             only so many rows; the rest goes to 'other'\n"
 "      --show METRIC,...   only these metrics; * and ? match several\n"
+"      --from TIME         read a recording from this time on\n"
+"      --to TIME           and up to this time\n"
+"      --stats             its least, mean, median, 99th percentile and highest\n"
+"  -r, --repeat COUNT      run COMMAND so often, for means and spreads\n"
+"      --keep TIME         hold so much of the past, until a rule or SIGUSR1 fires\n"
+"      --trigger RULE      such as 'cpu*/ipc<0.1 for 1ms'; report tries it out\n"
+"      --after TIME        save so much after that too (1s)\n"
+"      --holdoff TIME      let no rule fire again for so long\n"
+"      --max-files COUNT   stop after so many files (10); %n and %t name them\n"
+"      --keep-size SIZE    the most memory for the past (256M)\n"
 "      --format FORMAT     table, csv, json, prometheus or trace\n"
 "      --timestamps        add monotonic_ns and realtime_ns to csv and json\n"
 "  -o, --output FILE       write here; - is standard output\n"
@@ -79,6 +93,16 @@ static const struct option long_options[] = {
 	{ "sort",	required_argument,	NULL, 'R' },
 	{ "top",	required_argument,	NULL, 'N' },
 	{ "show",	required_argument,	NULL, 'S' },
+	{ "from",	required_argument,	NULL, 'B' },
+	{ "to",		required_argument,	NULL, 'E' },
+	{ "stats",	no_argument,		NULL, 'Q' },
+	{ "repeat",	required_argument,	NULL, 'r' },
+	{ "keep",	required_argument,	NULL, 'K' },
+	{ "trigger",	required_argument,	NULL, 'I' },
+	{ "after",	required_argument,	NULL, 'A' },
+	{ "holdoff",	required_argument,	NULL, 'W' },
+	{ "max-files",	required_argument,	NULL, 'M' },
+	{ "keep-size",	required_argument,	NULL, 'Z' },
 	{ "format",	required_argument,	NULL, 'F' },
 	{ "timestamps",	no_argument,		NULL, 'T' },
 	{ "output",	required_argument,	NULL, 'o' },
@@ -88,7 +112,7 @@ static const struct option long_options[] = {
 };
 
 /* The options that do not add to a list when they are repeated */
-#define SINGLE_VALUED	"idnFoDRN"
+#define SINGLE_VALUED	"idnFoDRNBErKAWMZ"
 
 /* Those that choose and order rows */
 #define ROW_OPTIONS	"PGpDRN"
@@ -100,86 +124,20 @@ static const struct command {
 	unsigned int max_words;
 } commands[] = {
 	{ "watch",	cmd_watch,	"idnemXCo",	MAX_WORDS },
-	{ "record",	cmd_record,	"idngemXCPo" },
-	{ "report",	cmd_report,	"idngmSFTo" ROW_OPTIONS, 1 },
-	{ "explain",	cmd_explain,	"idCFo",	1 },
+	{ "record",	cmd_record,	"idngemXCPoKIAWMZ" },
+	{ "report",	cmd_report,	"idngmSFToBEQIW" ROW_OPTIONS, 1 },
+	{ "info",	cmd_info,	"Fo",		1 },
+	{ "diff",	cmd_diff,	"gmPSFoBE",	2 },
+	{ "mark",	cmd_mark,	"",		2 },
+	{ "explain",	cmd_explain,	"idCFoBE",	1 },
 	{ "check",	cmd_check,	"" },
 	{ "list",	cmd_list,	"e",		MAX_WORDS },
 };
 
 static const struct command live = { "pcmdump", cmd_live, "idngemXCSFTo" ROW_OPTIONS };
 static const struct command run = {
-	"a command's summary", cmd_run, "igemXCSFToO" ROW_OPTIONS
+	"a command's summary", cmd_run, "igemXCSFToOr" ROW_OPTIONS
 };
-
-static int parse_format(char *text, struct options *options,
-			struct pcm_error *error)
-{
-	static const struct format *const formats[] = {
-		&format_table, &format_csv, &format_json, &format_prometheus,
-		&format_trace,
-	};
-	const char *names[sizeof(formats) / sizeof(void *)];
-	int i;
-
-	for (i = 0; i < (int)ARRAY_SIZE(names); i++)
-		names[i] = formats[i]->name;
-	i = parse_choice(text, "format", names, ARRAY_SIZE(names), error);
-	if (i < 0)
-		return -1;
-	options->format = formats[i];
-	return 0;
-}
-
-static int parse_option(int letter, char *text, struct options *options,
-			struct pcm_error *error)
-{
-	switch (letter) {
-	case 'i':
-		return parse_time(text, &options->interval_ns, error);
-	case 'd':
-		return parse_time(text, &options->duration_ns, error);
-	case 'n':
-		return parse_count(text, &options->count, error);
-	case 'g':
-		return parse_groups(text, &options->groups, error);
-	case 'e':
-		return parse_events(text, local_pmus(), &options->events, error);
-	case 'm':
-		return add_formula(text, options, error);
-	case 'X':
-		options->exact = true;
-		return 0;
-	case 'C':
-		return parse_cpus(text, &options->cpus, error);
-	case 'P':
-		return parse_kinds(text, &options->kinds, &options->by, error);
-	case 'G':
-		return pcm_select_cgroup(&options->selection, text, error);
-	case 'p':
-		return pcm_select_pids(&options->selection, text, error);
-	case 'D':
-		return pcm_select_depth(&options->selection, text, error);
-	case 'O':
-		options->selection.descendants = true;
-		return 0;
-	case 'R':
-		options->sort = tidy(text);
-		return *options->sort ? 0 : pcm_fail(error, "the name is empty");
-	case 'N':
-		return parse_count(text, &options->top, error);
-	case 'S':
-		return parse_metrics(text, &options->shown, error);
-	case 'F':
-		return parse_format(text, options, error);
-	case 'T':
-		options->timestamps = true;
-		return 0;
-	default:
-		options->output = text;
-		return *text ? 0 : pcm_fail(error, "the file name is empty");
-	}
-}
 
 static const char *option_name(int letter)
 {
@@ -223,7 +181,7 @@ static const struct command *parse_arguments(int argc, char **argv,
 	struct pcm_error error;
 	int letter;
 
-	while ((letter = getopt_long(argc, argv, "-i:d:n:g:e:m:C:G:p:o:hV",
+	while ((letter = getopt_long(argc, argv, "-i:d:n:g:e:m:C:G:p:r:o:hV",
 				     long_options, NULL)) != -1) {
 		last_value = optarg;
 		if (letter == '?')
@@ -245,22 +203,26 @@ static const struct command *parse_arguments(int argc, char **argv,
 			      option_name(letter));
 	}
 
-	if (command == &live && argv[optind - 1] != last_value &&
-	    !strcmp(argv[optind - 1], "--")) {
+	if (argv[optind - 1] != last_value && !strcmp(argv[optind - 1], "--") &&
+	    (command == &live || (command->run == cmd_record && optind < argc))) {
 		options->command = &argv[optind];
-		command = &run;
+		command = command == &live ? &run : command;
 	}
-	while (command != &run && optind < argc)
+	while (!options->command && optind < argc)
 		command = take_word(command, argv[optind++], options);
 
 	letter = (unsigned char)given[strspn(given, command->takes)];
-	if (letter == 'O')
-		errx(EXIT_USAGE, "--own needs a command to run: pcmdump --own -- COMMAND");
+	if (letter == 'O' || (letter == 'r' && command == &live))
+		errx(EXIT_USAGE, "--%s needs a command to run, as in 'pcmdump %s -- COMMAND'",
+		     option_name(letter), letter == 'O' ? "--own" : "-r 5");
 	if (letter)
 		errx(EXIT_USAGE, "--%s does not apply to %s",
 		     option_name(letter), command->name);
 	if (strchr(command->takes, 'F') && !strchr(given, 'F'))
 		hint_format(options->output);
+	if (options->phases && command != &run && command->run != cmd_report)
+		errx(EXIT_USAGE, "--per phase applies to a command's summary, and to report");
+	check_range(options);
 	settle_who(options);
 	return command;
 }

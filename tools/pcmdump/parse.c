@@ -69,13 +69,11 @@ static int set_grouping(enum pcm_grouping *by, enum pcm_grouping new, struct pcm
 	return 0;
 }
 
-int parse_kinds(char *text, u32 *kinds, enum pcm_grouping *by, struct pcm_error *error)
+int parse_kinds(char *text, u32 *kinds, enum pcm_grouping *by, bool *phases,
+		struct pcm_error *error)
 {
-	const char *choices[PCM_NR_KINDS + 3] = {
-		[PCM_NR_KINDS] = "all",
-		[PCM_NR_KINDS + PCM_BY_CGROUP] = "cgroup",
-		[PCM_NR_KINDS + PCM_BY_PROCESS] = "process",
-	};
+	enum { ALL = PCM_NR_KINDS, CGROUP, PROCESS, PHASE, NR_CHOICES };
+	const char *choices[NR_CHOICES] = { [ALL] = "all", "cgroup", "process", "phase" };
 	char *word;
 	int kind;
 
@@ -88,9 +86,11 @@ int parse_kinds(char *text, u32 *kinds, enum pcm_grouping *by, struct pcm_error 
 				    ARRAY_SIZE(choices), error);
 		if (kind < 0)
 			return -1;
-		if (kind <= PCM_NR_KINDS)
-			*kinds |= kind == PCM_NR_KINDS ? BIT(kind) - 1 : BIT(kind);
-		else if (set_grouping(by, kind - PCM_NR_KINDS, error))
+		if (kind <= ALL)
+			*kinds |= kind == ALL ? BIT(kind) - 1 : BIT(kind);
+		else if (kind == PHASE)
+			*phases = true;
+		else if (set_grouping(by, kind == CGROUP ? PCM_BY_CGROUP : PCM_BY_PROCESS, error))
 			return -1;
 	}
 	return 0;

@@ -34,7 +34,8 @@ int parse_count(char *text, u64 *count, struct pcm_error *error);
 /* These also add to what is there, so that an option can be repeated. */
 int parse_cpus(char *text, struct cpu_list *cpus, struct pcm_error *error);
 int parse_groups(char *text, u64 *groups, struct pcm_error *error);
-int parse_kinds(char *text, u32 *kinds, enum pcm_grouping *by, struct pcm_error *error);
+int parse_kinds(char *text, u32 *kinds, enum pcm_grouping *by, bool *phases,
+		struct pcm_error *error);
 int parse_metrics(char *text, struct metric_names *metrics,
 		  struct pcm_error *error);
 

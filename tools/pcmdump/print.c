@@ -31,6 +31,64 @@ struct pcm_stream *open_recording(const char **name, const char *output)
 	return stream;
 }
 
+/* After the last step of @stream, which it frees. Returns the exit status. */
+int close_recording(struct pcm_stream *stream, const char *name, enum pcm_step step)
+{
+	if (step == PCM_STEP_ERROR)
+		warnx("%s: %s; everything before that is shown", name, stream->error.text);
+	pcm_stream_free(stream);
+	return step == PCM_STEP_ERROR ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+/* For -i on the recording @name */
+void set_merging(struct printer *printer, const char *name)
+{
+	u64 recorded_ns = printer->rows.stream->header.interval_ns;
+
+	printer->rows.merge_ns = printer->options->interval_ns;
+	if (printer->rows.merge_ns && printer->rows.merge_ns < recorded_ns)
+		errx(EXIT_USAGE,
+		     "--interval: %s was recorded every %.10gus; windows can be merged but not split",
+		     name, (double)recorded_ns / 1000);
+}
+
+static void take_mark(const struct pcm_mark_record *mark, void *data)
+{
+	struct printer *printer = data;
+
+	if (printer->rows.phases && pcm_phases_mark(&printer->phases, mark))
+		must(NULL);
+	if (!printer->options->format->shows_marks)
+		return;
+	printer->marks = printer->marks ?: must(calloc(PCM_MAX_SPANS, sizeof(*mark)));
+	if (printer->nr_marks < PCM_MAX_SPANS)
+		printer->marks[printer->nr_marks++] = *mark;
+	else
+		printer->phases.nr_lost++;
+}
+
+/* Before the metrics are chosen */
+void attach_marks(struct printer *printer)
+{
+	if (printer->options->phases || printer->options->command)
+		printer->rows.phases = &printer->phases;
+	printer->rows.stream->on_mark = take_mark;
+	printer->rows.stream->mark_data = printer;
+}
+
+static void warn_of_marks(const struct printer *printer)
+{
+	const struct pcm_phases *phases = &printer->phases;
+
+	if (phases->nr_lost)
+		warnx("%llu marks are left out: the limits are %d names, and %d marks at a time",
+		      phases->nr_lost, PCM_MAX_PHASES, PCM_MAX_SPANS);
+	if (phases->nr_unmatched)
+		warnx("%llu marks end a phase that had not begun", phases->nr_unmatched);
+	if (printer->options->phases && !phases->count)
+		warnx("--per phase: no phase was marked");
+}
+
 static bool replaces_file(const struct printer *printer)
 {
 	return printer->options->format->snapshot &&
@@ -57,7 +115,7 @@ static void print_taken(struct printer *printer)
 	size_t size;
 	char *text;
 
-	if (printer->file) {
+	if (printer->file || !options->format->snapshot) {
 		options->format->print(printer);
 		return;
 	}
@@ -85,6 +143,8 @@ static void take_rows(struct printer *printer, bool last)
 		return;
 	if (printer->owners.losses)
 		warn_of_losses(printer->owners.losses);
+	if (printer->options->format->add)
+		printer->options->format->add(printer);
 	if (!prints_at_end(printer))
 		print_taken(printer);
 	printer->nr_printed++;
@@ -98,6 +158,13 @@ bool has_lasted(const struct pcm_stream *stream, u64 duration_ns)
 	       (duration_ns - 1) / stream->header.interval_ns;
 }
 
+/* For --to. A tick is a little late, and the start is off the grid. */
+bool has_reached(const struct pcm_stream *stream, u64 elapsed_ns)
+{
+	return elapsed_ns && stream->nr_ticks &&
+	       pcm_stream_elapsed_ns(stream) + stream->header.interval_ns / 8 >= elapsed_ns;
+}
+
 static bool is_last_tick(const struct printer *printer)
 {
 	const struct options *options = printer->options;
@@ -105,7 +172,8 @@ static bool is_last_tick(const struct printer *printer)
 	if (options->count == printer->nr_printed + 1 &&
 	    pcm_rows_due(&printer->rows))
 		return true;
-	return has_lasted(printer->rows.stream, options->duration_ns);
+	return has_lasted(printer->rows.stream, options->duration_ns) ||
+	       has_reached(printer->rows.stream, options->to_ns);
 }
 
 /*
@@ -129,12 +197,19 @@ static enum pcm_step take_last_rows(struct printer *printer)
 	return step;
 }
 
-/* Returns PCM_STEP_END, PCM_STEP_ERROR, or PCM_STEP_TICK if -n or -d is met. */
+/* Returns PCM_STEP_END, PCM_STEP_ERROR, or PCM_STEP_TICK if -n, -d or --to is met. */
 enum pcm_step print_rows(struct printer *printer)
 {
-	for (;;) {
-		enum pcm_step step = pcm_rows_next(&printer->rows);
+	struct pcm_stream *stream = printer->rows.stream;
+	enum pcm_step step = pcm_stream_pass(stream, printer->options->from_ns);
 
+	if (step == PCM_STEP_END)
+		warnx("--from: the recording ends at %.6f s",
+		      (double)pcm_stream_elapsed_ns(stream) / 1e9);
+	if (step != PCM_STEP_TICK)
+		return step;
+	for (;;) {
+		step = pcm_rows_next(&printer->rows);
 		if (step == PCM_STEP_TICK) {
 			if (is_last_tick(printer))
 				return take_last_rows(printer);
@@ -147,8 +222,19 @@ enum pcm_step print_rows(struct printer *printer)
 	}
 }
 
+/* The stream stays. */
+void printer_free(struct printer *printer)
+{
+	printer->rows.stream->on_mark = NULL;
+	free(printer->state);
+	free(printer->marks);
+	pcm_rows_free(&printer->rows);
+	pcm_owners_clear(&printer->owners);
+	pcm_phases_free(&printer->phases);
+}
+
 /* @take_rest: also print what has been counted since the last rows. */
-void print_end(struct printer *printer, bool take_rest)
+void print_finish(struct printer *printer, bool take_rest)
 {
 	const struct options *options = printer->options;
 
@@ -158,11 +244,16 @@ void print_end(struct printer *printer, bool take_rest)
 		print_taken(printer);
 	if (options->format->end)
 		options->format->end(printer);
+	warn_of_marks(printer);
+	printer_free(printer);
+}
+
+/* The same after print_begin(). It closes the output. */
+void print_end(struct printer *printer, bool take_rest)
+{
+	print_finish(printer, take_rest);
 	if (printer->file)
-		output_close(printer->file, options->output);
-	free(printer->state);
-	pcm_rows_free(&printer->rows);
-	pcm_owners_clear(&printer->owners);
+		output_close(printer->file, printer->options->output);
 }
 
 /* Prints the device's stream from its header on. Returns the exit status. */

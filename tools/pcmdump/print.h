@@ -6,7 +6,7 @@
 #include "number.h"
 #include "output.h"
 #include "pcmdump.h"
-#include "rows.h"
+#include "phases.h"
 #include "summary.h"
 
 /* A command is sampled at least this often, so that its summary sees a hot spell. */
@@ -17,13 +17,17 @@
  * @options: the command line
  * @rows: the stream and its rows
  * @owners: of @rows, if it has any
+ * @phases: likewise
+ * @marks: those that have come since the format last took them
+ * @nr_marks: entries in @marks
+ * @results: for the formats that add to some
  * @metrics: those of @rows, with the hidden ones
  * @nr_appended: the last of those, whose columns follow even the timestamps
  * @hybrid: the stream has CPUs that say which type of core they are
  * @live: the stream is the device's, and this is not a summary
  * @quiet: what is missing has been said already
  * @exit_status: of the measured command
- * @file: where the format writes
+ * @file: where the format writes; NULL if that is replaced each time, or there is none
  * @nr_printed: the calls of the format's print() so far
  * @state: the format's own; freed at the end
  */
@@ -31,6 +35,10 @@ struct printer {
 	const struct options *options;
 	struct pcm_rows rows;
 	struct pcm_owners owners;
+	struct pcm_phases phases;
+	struct pcm_mark_record *marks;
+	size_t nr_marks;
+	struct results *results;
 	const struct pcm_metric *metrics[MAX_SHOWN + MAX_NAMED];
 	unsigned int nr_appended;
 	bool hybrid;
@@ -48,7 +56,9 @@ struct printer {
  * @kinds: the default for --per, if it has its own
  * @terse: by default it leaves out amounts that are also shown as rates
  * @snapshot: it shows running totals, so each print() supersedes the last
+ * @shows_marks: its print() and end() take &printer.marks
  * @begin: optional
+ * @add: optional; for a snapshot, is called whenever rows have been taken
  * @print: write the rows that are marked as taken
  * @end: optional
  */
@@ -57,13 +67,21 @@ struct format {
 	u32 kinds;
 	bool terse;
 	bool snapshot;
+	bool shows_marks;
 	void (*begin)(struct printer *printer);
+	void (*add)(struct printer *printer);
 	void (*print)(struct printer *printer);
 	void (*end)(struct printer *printer);
 };
 
 extern const struct format format_csv, format_json, format_prometheus,
-			   format_table, format_trace;
+			   format_table, format_trace, format_firings, format_stats;
+
+/* Its rows cover a whole run or a whole phase, so amounts say more than rates. */
+static inline bool is_summary(const struct options *options)
+{
+	return options->command || options->phases;
+}
 
 /* columns.c */
 int choose_metrics(struct printer *printer);
@@ -79,9 +97,15 @@ const char *why_not_owned(const struct pcm_rows *rows, const struct pcm_metric *
 /* print.c */
 void read_header(struct pcm_stream *stream, const char *name);
 struct pcm_stream *open_recording(const char **name, const char *output);
+int close_recording(struct pcm_stream *stream, const char *name, enum pcm_step step);
+void set_merging(struct printer *printer, const char *name);
+bool has_reached(const struct pcm_stream *stream, u64 elapsed_ns);
+void attach_marks(struct printer *printer);
 bool has_lasted(const struct pcm_stream *stream, u64 duration_ns);
 void print_begin(struct printer *printer);
 enum pcm_step print_rows(struct printer *printer);
+void printer_free(struct printer *printer);
+void print_finish(struct printer *printer, bool take_rest);
 void print_end(struct printer *printer, bool take_rest);
 int print_live(struct printer *printer);
 
@@ -93,6 +117,8 @@ int print_live(struct printer *printer);
 char *put_number(char *text, u64 number);
 char *put_decimal(char *text, u64 number, unsigned int decimals);
 char *put_seconds(char *text, u64 ns);
+char *put_double(char *text, double number);
+char *put_csv_text(char *text, const char *cell);
 char *put_value(char *text, const struct pcm_rows *rows, const struct pcm_row *row,
 		unsigned int column);
 char *put_column_status(char *text, const struct pcm_metric *metric, u32 status);
@@ -100,6 +126,9 @@ char *put_status(char *text, const struct pcm_rows *rows,
 		 const struct pcm_row *row);
 char *put_renamed(char *text, const char *name, const char *suffix,
 		  const char *replacement);
+
+/* format_table.c; it adds no NUL. */
+char *put_real(char *text, double number);
 
 const char *status_text(const struct pcm_rows *rows, const struct pcm_row *row);
 

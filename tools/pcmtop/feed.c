@@ -258,7 +258,7 @@ bool feed_is_hungry(const struct feed *feed)
 /* Whether feed_read() must not be called until @feed->fd is readable */
 bool feed_would_wait(const struct feed *feed)
 {
-	return feed->stream->drained;
+	return feed->stream->drained && !pcm_unpacker_has_more(feed->stream->source.unpacker);
 }
 
 /* Goes through at most one buffer. Returns whether a window, or the stream, has ended. */

@@ -154,3 +154,9 @@ bool device_stopped(void)
 {
 	return stopped;
 }
+
+/* Before the next of several runs */
+void device_forget_stop(void)
+{
+	stopped = false;
+}

@@ -32,6 +32,7 @@ bool device_rotates(void);
 void device_stop(void);
 void device_stop_on(int signal_number);
 bool device_stopped(void);
+void device_forget_stop(void);
 void device_close(void);
 
 #endif /* PCM_DEVICE_H */

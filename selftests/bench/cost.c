@@ -127,6 +127,19 @@ static const struct monitor pcm_record_fast = {
 	100 * USEC
 };
 
+static const struct monitor pcm_packed = {
+	"record to .zst", LOAD_IDLE "; ln -sf " OUTPUT " " OUTPUT ".zst",
+	"exec pcmdump record -g core -i 1ms -o " OUTPUT ".zst 2>/dev/null", UNLOAD,
+	count_smi_reads, MSEC
+};
+
+/* The model's IPC never comes near. */
+static const struct monitor pcm_waiting = {
+	"record --keep", LOAD_IDLE,
+	"echo >" OUTPUT "; exec pcmdump record -g core -i 1ms --keep 100ms -o " OUTPUT
+	"-%n --trigger 'cpu*/ipc<0.001 for 2ms'", UNLOAD, count_smi_reads, MSEC
+};
+
 static const struct monitor pcm_shared = {
 	"record and sysfs", LOAD_CORE,
 	RECORD("1ms"), UNLOAD, count_recording, MSEC
@@ -222,6 +235,8 @@ static void run_pcm(void)
 	show(&pcm_read, 1, SEC);
 	show(&pcm_copy, 1, SEC);
 	show(&pcm_record, 1, LONG_RUN_NS);
+	show(&pcm_waiting, 1, LONG_RUN_NS);
+	show(&pcm_packed, 1, SEC);
 	show(&pcm_csv, 1, SEC);
 	cost = show(&pcm_shared, 1, SEC);
 	printf("  reads a tick: %.2f for each CPU, %.2f for each core, %.2f for each package\n",

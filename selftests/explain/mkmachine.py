@@ -11,11 +11,13 @@ Usage: mkmachine.py [WORD]...
                                        "late" for no sample at all
   INSTANCES<PATH                       the cgroup that has those CPUs, if not the root
   INSTANCE+TEXT                        the devices behind a stack
+  NAME[MICROSECONDS  NAME]MICROSECONDS a phase begins, or ends
   METRIC!TEXT                          a MISSING record
 
 INSTANCES and QUANTITY are globs. It uses nothing of pcm but uapi/pcm.h.
 """
 
+import random
 import re
 import struct
 import sys
@@ -30,10 +32,11 @@ UAPI = {name: int(number) for name, number in re.findall(
 
 Knobs = dict[str, float]
 
-# CPUs, channels, links and stacks are those of each socket.
+# CPUs, channels, links and stacks are those of each socket. Each counter's rate
+# strays by "noise" per mille, and keeps "memory" percent of that from tick to tick.
 SIZES = {"sockets": 2, "cpus": 4, "channels": 4, "links": 2, "stacks": 3,
          "ticks": 10, "interval_us": 500_000, "groups": 2**22 - 1, "flags": 4,
-         "incomplete": 0}
+         "incomplete": 0, "seed": 0, "noise": 0, "memory": 0}
 
 # Shares are in percent, misses in millions a second, and traffic in GB/s.
 # A channel's peak is 20 GB/s.
@@ -107,6 +110,7 @@ class Instance:
     changes: list[Change]
     quantities: list[str] = field(default_factory=list)
     last_tick: int = 0
+    strays: dict[str, float] = field(default_factory=dict)
 
     def rates_in(self, tick: int) -> Knobs:
         return self.rates(KNOBS | {
@@ -128,13 +132,19 @@ class Machine:
         self.sizes = dict(SIZES)
         self.changes: list[Change] = []
         self.notes: list[bytes] = []
+        self.marks: list[tuple[int, bytes]] = []
         self.cgroups: list[list[str]] = [["*", "/"]]
         self.instances: list[Instance] = []
         for word in words:
             self.take(word)
+        self.random = random.Random(self.sizes["seed"])
 
     def take(self, word: str) -> None:
-        if match := re.fullmatch(r"(?s)(\w+)([+!])(.*)", word):
+        if match := re.fullmatch(r"(?s)(.+)([][])(\d+)", word):
+            ns = int(match[3]) * 1000
+            self.marks.append((ns, record("MARK", 0, struct.pack(
+                "<QI4x104s", ns, match[2] == "]", match[1].encode(errors="surrogateescape")))))
+        elif match := re.fullmatch(r"(?s)(\w+)([+!])(.*)", word):
             name, text = match[1].encode(), match[3].encode()
             self.notes.append(
                 record("DEVICES", 0, struct.pack("64s16s64s1024s", name, b"", text, b""))
@@ -183,6 +193,14 @@ class Machine:
         yield from self.notes
         yield record("HEADER_END", 0, b"")
 
+    def stray(self, instance: Instance, quantity: str) -> float:
+        if not self.sizes["noise"] or quantity == "TSC":
+            return 1
+        kept = self.sizes["memory"] / 100 if quantity in instance.strays else 0
+        instance.strays[quantity] = (kept * instance.strays.get(quantity, 0) +
+                                     self.random.gauss(0, (1 - kept**2) ** 0.5))
+        return 1 + instance.strays[quantity] * self.sizes["noise"] / 1000
+
     def sample(self, instance: Instance, tick: int) -> bytes:
         interval_ns = self.sizes["interval_us"] * 1000
         statuses = [instance.status(each, tick) for each in instance.quantities]
@@ -191,7 +209,8 @@ class Machine:
         first, instance.last_tick = instance.last_tick, tick
         rates = [instance.rates_in(each + 1) for each in range(first, tick)]
         values = [rates[-1][each] if each in GAUGES else
-                  sum(rate[each] for rate in rates) * interval_ns / 1e9
+                  sum(rate[each] for rate in rates) * interval_ns / 1e9 *
+                  self.stray(instance, each)
                   for each in instance.quantities]
         counts = [round(value * STEPS) for value in values]
         return record("SAMPLE", instance.number, struct.pack(
@@ -211,6 +230,8 @@ class Machine:
 
     def body(self) -> Iterator[bytes]:
         for tick in range(1, self.sizes["ticks"] + 1):
+            yield from (mark for ns, mark in self.marks
+                        if ns // (self.sizes["interval_us"] * 1000) == tick - 1)
             yield from (self.sample(instance, tick) for instance in self.instances)
             yield record("TICK", 0, struct.pack("<QQ", tick, 0))
 

@@ -7,31 +7,13 @@
 . /tests/tap.sh
 # shellcheck source=../pcmdump/lib.sh
 . /tests/lib.sh
-
-# eventually COMMAND...
-eventually() {
-	for _ in $(seq 100); do
-		"$@" && return
-		sleep 0.2
-	done
-	fail "never: $*; $(dmesg | tail -n 30)"
-}
-
-start_systemd() {
-	units=/etc/systemd/system
-	mkdir -p $units /var/tmp
-	echo '[Unit]' | tee $units/sysinit.target >$units/basic.target
-	sed 's|@PREFIX@|/usr|' /tests/unit >$units/pcmdump-prometheus.service
-	mount -t cgroup2 cgroup /sys/fs/cgroup
-	container=other unshare -pfm --mount-proc systemd --system --log-target=kmsg \
-		--default-standard-output=null --unit=pcmdump-prometheus.service \
-		>/dev/null 2>&1 &
-}
+# shellcheck source=../pcmdump/systemd.sh
+. /tests/systemd.sh
 
 test_the_service_exports_without_privileges() {
 	echo pcm:x:321: >>/etc/group
 	modprobe pcm reader_gid=321
-	start_systemd
+	start_systemd pcmdump-prometheus.service
 	eventually pidof pcmdump
 	process=/proc/$(pidof pcmdump)
 	file=/proc/$(pidof systemd)/root/run/pcmdump/pcm.prom

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Any bytes as a recording, through the reader, every format and the rules. */
+/* Any bytes as a recording, plain or compressed, through the reader, every format and the rules. */
 #include <assert.h>
 #include <ctype.h>
 #include <json.h>
@@ -68,7 +68,15 @@ static void report(struct pcm_stream *stream, const struct format *format,
 		options.by = with_formula && !format->snapshot &&
 			     pcm_stream_splits(stream, PCM_CONFIG_PROCESSES) ? PCM_BY_PROCESS :
 									       PCM_BY_CGROUP;
+	options.phases = with_formula && !options.by;
+	options.from_ns = with_owners ? 0 : merge_ns;
+	options.sheet_format = &format_csv;
 	options.top = merge_ns && (options.by || !format->snapshot) ? 2 : 0;
+	if (format == &format_stats) {
+		options.by = PCM_BY_NOTHING;
+		options.phases = false;
+		options.top = 0;
+	}
 	if (choose_metrics(&printer)) {
 		pcm_owners_clear(&printer.owners);
 		return;
@@ -78,7 +86,7 @@ static void report(struct pcm_stream *stream, const struct format *format,
 	print_rows(&printer);
 	print_end(&printer, true);
 	fclose(printer.file);
-	if (format == &format_csv && !options.by)
+	if (format == &format_csv && !options.by && !options.phases)
 		check_csv(text);
 	if (format == &format_trace || (format == &format_json && size))
 		check_json(text);
@@ -129,7 +137,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	static const struct format *const formats[] = {
 		&format_csv, &format_json, &format_prometheus, &format_table,
-		&format_trace,
+		&format_trace, &format_stats,
 	};
 	int fd = memfd_create("recording", 0);
 	struct pcm_stream *stream = must(pcm_stream_new(fd));

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Any text as events, a formula, a time or a list. $PMUS is from pmus.sh. */
+/* Any text as events, a formula, a rule, a mark, a time or a list. $PMUS is from pmus.sh. */
 #include <assert.h>
 #include <math.h>
 #include <string.h>
 
+#include "marks.h"
 #include "pcmdump.h"
 #include "stream.h"
+#include "trigger.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
@@ -63,6 +65,27 @@ static void try_formula(const char *text)
 	formula_free(formula);
 }
 
+/* What is accepted is printable, and its printed form means the same. */
+static void try_rule(char *text)
+{
+	struct pcm_trigger first, again;
+	char printed[sizeof(first.text)];
+	struct pcm_error error = {};
+
+	if (pcm_trigger_parse(&first, text, &error)) {
+		assert(*error.text && !strpbrk(error.text, "\e\n\r"));
+		return;
+	}
+	assert(*first.instances && *first.metric && isfinite(first.threshold));
+	assert(!strpbrk(first.text, "\e\n\r"));
+	stpcpy(printed, first.text);
+	if (pcm_trigger_parse(&again, printed, &error))
+		abort();
+	assert(!strcmp(first.instances, again.instances) && !strcmp(first.metric, again.metric));
+	assert(first.above == again.above && first.threshold == again.threshold);
+	assert(first.for_ns == again.for_ns);
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	char *text = must(strndup((const char *)data, size));
@@ -74,18 +97,25 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	u64 number = 0;
 	enum pcm_grouping by = PCM_BY_NOTHING;
 	struct pcm_selection selection = {};
+	struct pcm_mark_record mark;
+	bool phases = false;
 	u32 kinds = 0;
 
 	try_events(text);
 	try_formula(text);
+	try_rule(memcpy(copy, text, length));
+	if (!parse_mark(memcpy(copy, text, length), &mark, &error))
+		assert(*mark.name && !mark.name[PCM_MAX_MARK_NAME]);
+	if (!parse_size(memcpy(copy, text, length), &number, &error))
+		assert(number);
 	if (!parse_time(memcpy(copy, text, length), &number, &error))
 		assert(number);
 	if (!parse_count(memcpy(copy, text, length), &number, &error))
 		assert(number);
 	if (!parse_cpus(memcpy(copy, text, length), &cpus, &error))
 		assert(cpus.size && cpus.bits[cpus.size - 1]);
-	if (!parse_kinds(memcpy(copy, text, length), &kinds, &by, &error))
-		assert((kinds || by) && kinds < BIT(PCM_NR_KINDS));
+	if (!parse_kinds(memcpy(copy, text, length), &kinds, &by, &phases, &error))
+		assert((kinds || by || phases) && kinds < BIT(PCM_NR_KINDS));
 	number = 0;
 	if (!parse_groups(memcpy(copy, text, length), &number, &error))
 		assert(number && number <= PCM_GROUPS_ALL);

@@ -7,7 +7,7 @@ script=$(realpath "$0")
 top=${script%/*/*/*}
 tests=$top/selftests/pcmdump
 build=$top/.build/selftests/pcmdump
-PATH=$top/.build/tools:$top/tools/pcmplot:$build:$PATH
+PATH=$top/.build/tools:$build:$PATH
 export LC_ALL=C
 
 # shellcheck source-path=SCRIPTDIR source=../lib/tap.sh

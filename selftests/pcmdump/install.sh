@@ -12,16 +12,18 @@ flock "$top/.build/selftests.lock" make -s -C "$top/tools" install PREFIX="$pref
 
 test_the_man_page_and_the_help_have_the_same_options() {
 	is "$(sed -n 's/\\-/-/g; /^\.B.*--/p' "$prefix/share/man/man1/pcmdump.1" |
-		grep -o -- '--[a-z]\+' | sort)" \
-		"$(pcmdump --help | grep '^ *-' | grep -o -- '--[a-z]\+' | sort)"
+		grep -o -- '--[a-z][a-z-]*' | sort)" \
+		"$(pcmdump --help | grep '^ *-' | grep -o -- '--[a-z][a-z-]*' | sort)"
 	is "$(pcmdump --version)" \
 		"pcmdump $(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' "$top/dkms.conf")"
 }
 
-test_so_do_those_of_pcmtop() {
-	is "$(sed -n 's/\\-/-/g; /^\.B.*--/p' "$prefix/share/man/man1/pcmtop.1" |
-		grep -o -- '--[a-z]\+' | sort -u)" \
-		"$("$prefix/bin/pcmtop" --help | grep '^ *-' | grep -o -- '--[a-z]\+' | sort)"
+test_so_do_those_of_pcmtop_and_pcmplot() {
+	for tool in pcmtop pcmplot; do
+		is "$(sed -n 's/\\-/-/g; /^\.B.*--/p' "$prefix/share/man/man1/$tool.1" |
+			grep -o -- '--[a-z]\+' | sort -u)" \
+			"$("$prefix/bin/$tool" --help | grep '^ *-' | grep -o -- '--[a-z]\+' | sort)"
+	done
 }
 
 test_the_example_builds_with_the_installed_header() {
@@ -54,12 +56,16 @@ test_completion() {
 	completes socket0/package_watts pcmdump watch socket0/package_w
 }
 
-test_the_unit_is_valid_and_hardened() {
-	local unit=$prefix/lib/systemd/system/pcmdump-prometheus.service
+# The recorder is root, which counts against it.
+test_the_units_are_valid_and_hardened() {
+	local name unit
 
-	exits 0 systemd-analyze verify --man=no "$unit"
-	lacks err pcmdump
-	exits 0 systemd-analyze security --offline=yes --threshold=15 "$unit"
+	for name in prometheus:15 recorder:20; do
+		unit=$prefix/lib/systemd/system/pcmdump-${name%:*}.service
+		exits 0 systemd-analyze verify --man=no "$unit"
+		lacks err pcmdump
+		exits 0 systemd-analyze security --offline=yes --threshold="${name#*:}" "$unit"
+	done
 }
 
 test_uninstall_leaves_no_file() {

@@ -23,5 +23,4 @@ selftests/rig/run -O .build/plot '
 	phase socket0 2400 1.3e9 1.4e9 5e9 100
 	phase socket1 3100 0.6e9 0.7e9 0.4e9 40
 	pcmdump record -i 50ms -d 3.5s -o /out/f.pcm'
-PATH=$PWD/.build/tools:$PATH tools/pcmplot/pcmplot .build/plot/f.pcm \
-	-t "An emulated two-socket Xeon" -o Documentation/plot.svg
+.build/tools/pcmplot .build/plot/f.pcm -t "An emulated two-socket Xeon" -o Documentation/plot.svg

@@ -68,6 +68,14 @@ test_a_recording_of_cgroups_and_processes_still_reads_the_same() {
 	done
 }
 
+# The model drew 200 W for 1.2 s, and then 100 W.
+test_a_compressed_recording_with_phases_still_reads_the_same() {
+	exits 0 csv "$tests/recordings/1.1-marks.pcm.zst" --per phase --show package_watts
+	is "$(tail -n +2 out | cut -d, -f2-)" "\
+phase:hot,1204223868,ok,199.223
+phase:cool,123468338,package_watts:estimated,99.984"
+}
+
 test_a_row_waits_for_its_cpus() {
 	mkstream 4 skip >skip.pcm
 	is "$(cells skip.pcm socket0 instructions,mem_bytes)" "\

@@ -17,6 +17,7 @@ static const char usage[] =
 	"       rigctl set-rate INSTANCE QUANTITY RATE|-1 [FROM [RATE|-1 FROM]...]\n"
 	"       rigctl rates INSTANCE/QUANTITY=RATE...\n"
 	"       rigctl steady 1|0\n"
+	"       rigctl charge 1|0\n"
 	"       rigctl wrap-in NS\n"
 	"       rigctl send stdout|stderr|files|dmesg|status\n"
 	"Times are nanoseconds of CLOCK_MONOTONIC.\n";
@@ -110,6 +111,8 @@ int main(int argc, char **argv)
 		set_each(arg);
 	} else if (argc == 3 && !strcmp(verb, "steady")) {
 		rig_steady(ns(arg[0]));
+	} else if (argc == 3 && !strcmp(verb, "charge")) {
+		rig_charge(ns(arg[0]));
 	} else if (argc == 3 && !strcmp(verb, "wrap-in")) {
 		rig_wrap_in(ns(arg[0]));
 	} else if (argc == 3 && !strcmp(verb, "send")) {

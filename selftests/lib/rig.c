@@ -203,6 +203,16 @@ void rig_set_latency(int bus, int64_t address, int64_t ns)
 	});
 }
 
+void rig_charge(bool on)
+{
+	rig_call(&(struct rig_request) { .op = RIG_OP_CHARGE, .arg = { on } });
+}
+
+double rig_price(const char *instance)
+{
+	return ask(instance, (struct rig_request) { .op = RIG_OP_PRICE });
+}
+
 uint64_t rig_accesses(const char *instance, int bus, int64_t address, int write)
 {
 	return (uint64_t)ask(instance, (struct rig_request) {

@@ -51,11 +51,15 @@ void rig_wrap_in(int64_t ns);
 void rig_suspend_for(int64_t ns);
 /* Makes reads slow, in place of any earlier choice. Takes RIG_ANY. */
 void rig_set_latency(int bus, int64_t address, int64_t ns);
+/* Lets each access take its price in time, at a nanosecond a cycle. */
+void rig_charge(bool on);
 
 /* Since boot, by the instance's CPUs. The last three take RIG_ANY. */
 uint64_t rig_accesses(const char *instance, int bus, int64_t address,
 		      int write);
 uint64_t rig_tally(const char *instance, enum rig_tally tally);
+/* Likewise, the price of their accesses in cycles */
+double rig_price(const char *instance);
 
 /* For further requests. rig_try() returns whether the model accepted it. */
 struct rig_unit rig_unit(const char *instance);

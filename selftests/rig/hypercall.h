@@ -55,6 +55,8 @@ enum rig_op {
 	RIG_OP_LATENCY,		/* time, arg: bus, address */
 	RIG_OP_WRITE,		/* arg: stream, buffer, size */
 	RIG_OP_PLAY,		/* time: of a trace's first sample */
+	RIG_OP_PRICE,		/* unit -> value: of its accesses so far, in cycles */
+	RIG_OP_CHARGE,		/* arg[0]: whether accesses take their price in time */
 	RIG_OP_FAULT = 0x100,	/* this and up: for a struct extension */
 };
 

@@ -41,7 +41,7 @@ static inline uint64_t tcc_offset_flag(const struct unit *die)
 /* What every part from Sandy Bridge on has. */
 #define INTEL_REGISTERS(mhz, energy_shift)			\
 	{ REG_TSC, RIG_CPU, 0x10 },				\
-	{ REG_COUNTER, RIG_DIE, 0x34, { { RIG_SMIS, 1 } }, 32 },\
+	{ REG_COUNTER, RIG_CPU, 0x34, { { RIG_SMIS, 1 } }, 32 },\
 	TICKS(CPU, 0xe7, REF_CYCLES),				\
 	TICKS(CPU, 0xe8, CYCLES),				\
 	TICKS(CORE, 0x3fd, CORE_C6),				\

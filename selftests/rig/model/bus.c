@@ -94,6 +94,7 @@ void bus_map(struct reg reg, const struct unit *unit, enum space space,
 
 	copy->address = bus_locate(unit, space, address);
 	copy->size = space == SPACE_MSR ? 8 : reg.size ?: 4;
+	copy->beyond_core = unit->scope != RIG_CPU && unit->scope != RIG_CORE;
 	if (space == SPACE_MSR) {
 		map_for_cpus(RIG_BUS_MSR, copy, unit, address);
 		return;
@@ -185,6 +186,14 @@ static enum rig_result unmapped(struct rig_access *access)
 	if (!access->write)
 		access->value = 0;
 	return RIG_DONE;
+}
+
+/* For an MSR: whether it belongs to a package or a box */
+bool bus_is_beyond_core(const struct rig_access *access)
+{
+	struct reg *reg = g_hash_table_lookup(regs, key(access->bus, access->cpu, access->address));
+
+	return reg && reg->beyond_core;
 }
 
 enum rig_result bus_access(struct rig_access *access)

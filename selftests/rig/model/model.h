@@ -67,6 +67,7 @@ struct reg {
 	unsigned int index;
 	unsigned int size;
 	uint64_t address;
+	bool beyond_core;
 };
 
 void bus_build(void);
@@ -76,6 +77,7 @@ void bus_map(struct reg reg, const struct unit *unit, enum space space,
 	     uint64_t address);
 void bus_map_rdpmc(struct reg reg, const struct unit *unit, uint32_t index);
 enum rig_result bus_access(struct rig_access *access);
+bool bus_is_beyond_core(const struct rig_access *access);
 
 /* registers.c */
 void registers_add(const struct register_spec *specs);

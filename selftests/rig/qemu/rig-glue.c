@@ -154,6 +154,7 @@ struct rig_host rig_host = {
 	.raise_pmi = raise_pmi,
 	.map_mmio = map_mmio,
 	.stall = rig_stall,
+	.spend = rig_spend,
 	.copy = copy,
 };
 

@@ -24,6 +24,7 @@ bool rig_pci(uint32_t address, unsigned int size, bool write, uint32_t *value);
 void rig_run_cpus(void);
 void rig_yield(void);
 void rig_stall(int64_t ns);
+void rig_spend(int64_t ns);
 void rig_skip_time(int64_t ns);
 
 /* hw/intc/apic.c */

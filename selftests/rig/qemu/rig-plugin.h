@@ -58,8 +58,9 @@ struct rig_host {
 	void (*set_timer)(int64_t when);
 	void (*raise_pmi)(unsigned int cpu, bool then_mask);
 	void (*map_mmio)(uint64_t base, uint64_t size);
-	/* These two act on the CPU that is calling the model. */
+	/* These act on the CPU that is calling the model. */
 	void (*stall)(int64_t ns);
+	void (*spend)(int64_t ns);
 	bool (*copy)(uint64_t guest_address, void *data, size_t size,
 		     bool to_guest);
 };

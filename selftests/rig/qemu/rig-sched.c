@@ -72,6 +72,13 @@ void rig_stall(int64_t ns)
 	qemu_mutex_lock_iothread();
 }
 
+/* As if this CPU had executed so many instructions: no other gets a turn by it. */
+void rig_spend(int64_t ns)
+{
+	rig_skip_time(ns);
+	cpu_exit(current_cpu);
+}
+
 static bool interrupted(CPUState *cpu)
 {
 	return cpu->interrupt_request && cpu_has_work(cpu);

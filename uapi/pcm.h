@@ -19,7 +19,10 @@
 #define PCM_FORMAT_MINOR	1	/* a newer minor only adds */
 
 #define PCM_MIN_INTERVAL_NS	100000ULL
+#define PCM_MIN_FULL_INTERVAL_NS 20000ULL	/* for a stream with CAP_PERFMON */
 #define PCM_MAX_INTERVAL_NS	3600000000000ULL
+#define PCM_DEFAULT_BUDGET	10	/* percent of a CPU */
+#define PCM_MAX_BUDGET		50
 #define PCM_MAX_SAMPLERS	32
 #define PCM_MAX_EVENTS		64
 #define PCM_MAX_EVENT_NAME	32	/* without the NUL */
@@ -296,6 +299,9 @@ struct pcm_event {
  * @flags: PCM_CONFIG_*; a module that does not know one fails with EINVAL
  * @batch_us: how long ticks gather before the reader gets them; 0 is 50 ms. A
  *	batch is at least one tick, and at most a quarter of the ring.
+ * @budget_percent: the share of each of its CPUs that sampling may take, from
+ *	PCM_DEFAULT_BUDGET to PCM_MAX_BUDGET; 0 is the former, and more needs
+ *	CAP_PERFMON. The highest on a CPU holds for all samplers there.
  * @reserved: zero
  * @error: ignored on entry; after a refusal, what was wrong and the remedy
  */
@@ -309,7 +315,8 @@ struct pcm_config {
 	__u32 ring_ticks;
 	__u32 flags;
 	__u32 batch_us;
-	__u32 reserved[19];
+	__u32 budget_percent;
+	__u32 reserved[18];
 	char error[384];
 };
 

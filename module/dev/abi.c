@@ -24,7 +24,8 @@ AT(pcm_config, nr_events, 36);
 AT(pcm_config, ring_ticks, 40);
 AT(pcm_config, flags, 44);
 AT(pcm_config, batch_us, 48);
-AT(pcm_config, reserved, 52);
+AT(pcm_config, budget_percent, 52);
+AT(pcm_config, reserved, 56);
 AT(pcm_config, error, 128);
 
 SIZE(pcm_record, 8);

@@ -99,8 +99,13 @@ static int copy_settings(struct pcm_settings *settings,
 	if (config->nr_events > PCM_MAX_EVENTS)
 		return pcm_refuse(error, -EINVAL, "more than %d events",
 				  PCM_MAX_EVENTS);
+	if (config->budget_percent > PCM_MAX_BUDGET ||
+	    (config->budget_percent && config->budget_percent < PCM_DEFAULT_BUDGET))
+		return pcm_refuse(error, -EINVAL, "the budget must be from %d to %d %%",
+				  PCM_DEFAULT_BUDGET, PCM_MAX_BUDGET);
 
 	settings->interval_ns = config->interval_ns;
+	settings->budget = config->budget_percent;
 	settings->groups = config->groups;
 	settings->rotate = config->flags & PCM_CONFIG_ROTATE;
 	settings->trim = config->flags & PCM_CONFIG_TRIM;
@@ -138,6 +143,10 @@ static int start(struct pcm_sampler *sampler, const struct pcm_config *config,
 	if (config->flags & SPLIT_FLAGS && sampler->policy != &splitting_policy)
 		return pcm_refuse(error, -EPERM,
 				  "cgroups and processes show other users' work, so they need CAP_PERFMON; run as root");
+	if (config->budget_percent > PCM_DEFAULT_BUDGET && sampler->policy == &restricted_policy)
+		return pcm_refuse(error, -EPERM,
+				  "a budget of over %d %% needs CAP_PERFMON; run as root",
+				  PCM_DEFAULT_BUDGET);
 	err = copy_settings(settings, config, error) ?: pcm_sampler_hold_probes(sampler, error);
 	if (err)
 		return err;
@@ -145,7 +154,7 @@ static int start(struct pcm_sampler *sampler, const struct pcm_config *config,
 
 	pcm_lock();
 	take_defaults(settings, config, pcm_defaults());
-	err = pcm_settings_check(settings, error);
+	err = pcm_settings_check(settings, PCM_MIN_FULL_INTERVAL_NS, error);
 	if (!err && sampler->policy->within_defaults)
 		err = pcm_defaults_cover(settings, error);
 	if (!err)

@@ -32,6 +32,8 @@ struct pcm_stopwatch {
 };
 
 void pcm_capture_init(void);
+void pcm_capture_in_full(struct pcm_stopwatch *watch, struct pcm_subscription *sub,
+			 struct pcm_snapshot *snapshot);
 bool pcm_capture_review(struct pcm_stopwatch *watch, struct pcm_subscription *sub,
 			struct pcm_snapshot *snapshot);
 void pcm_capture_publish_slow(const struct pcm_stopwatch *watch,

@@ -5,6 +5,7 @@
 
 #include "base/lock.h"
 #include "engine/event.h"
+#include "engine/reuse.h"
 #include "hw/polled.h"
 
 /* Several times what any hardware does */
@@ -49,6 +50,12 @@ struct pcm_counter *pcm_counter_find(struct pcm_counter_set *set,
 	return NULL;
 }
 
+static void narrow_to_32_bits(struct pcm_counter *counter)
+{
+	counter->mask = U32_MAX;
+	counter->max_per_us = MAX_REG32_PER_US;
+}
+
 static void choose_method(struct pcm_counter *counter)
 {
 	const struct pcm_instance *instance = counter->set->instance;
@@ -60,12 +67,23 @@ static void choose_method(struct pcm_counter *counter)
 	case PCM_SOURCE_CLOCK:
 		counter->method = PCM_READ_CLOCK;
 		break;
-	case PCM_SOURCE_REG32:
-		counter->mask = U32_MAX;
-		counter->max_per_us = MAX_REG32_PER_US;
-		fallthrough;
 	case PCM_SOURCE_REG64:
 		counter->method = PCM_READ_REGISTER;
+		break;
+	case PCM_SOURCE_BUSY_CLOCK:
+		counter->method = PCM_READ_BUSY_CLOCK;
+		break;
+	case PCM_SOURCE_RESIDENCY:
+		counter->method = PCM_READ_RESIDENCY;
+		break;
+	case PCM_SOURCE_STEPPED:
+		counter->method = PCM_READ_STEPPED;
+		narrow_to_32_bits(counter);
+		break;
+	case PCM_SOURCE_BROADCAST:
+		counter->method = PCM_READ_BROADCAST;
+		counter->reuse.broadcast = pcm_broadcast_of(counter->set->cpu);
+		narrow_to_32_bits(counter);
 		break;
 	case PCM_SOURCE_CORE_SENSOR:
 	case PCM_SOURCE_PKG_SENSOR:
@@ -141,6 +159,7 @@ static void read_once_more(struct pcm_counter *counter)
 {
 	struct pcm_reading unused;
 
+	counter->reuse.until_ns = 0;
 	if (pcm_status_has_value(counter->reading.status))
 		pcm_counters_read(&counter, 1, ktime_get_ns(), &unused);
 }

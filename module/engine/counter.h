@@ -14,6 +14,10 @@
 enum pcm_method {
 	PCM_READ_CLOCK,
 	PCM_READ_REGISTER,
+	PCM_READ_BUSY_CLOCK,
+	PCM_READ_RESIDENCY,
+	PCM_READ_STEPPED,
+	PCM_READ_BROADCAST,
 	PCM_READ_SENSOR,
 	PCM_READ_CORE,
 	PCM_READ_UNCORE,
@@ -56,6 +60,30 @@ struct pcm_rotation {
 };
 
 /**
+ * struct pcm_reuse - when a register need not be read; see reuse.h
+ * @until_ns: from then on it must be
+ * @idle_clocks: of a residency, the CPU's idle time at the last read
+ * @unchanged_ns: of a stepped register, the last read that found it as it was
+ * @stepped_ns: and the last that did not
+ * @broadcast: what the other CPUs have seen of a broadcast count
+ * @changes: &pcm_broadcast.changes before the last read
+ */
+struct pcm_reuse {
+	u64 until_ns;
+	union {
+		u64 idle_clocks;
+		struct {
+			u64 unchanged_ns;
+			u64 stepped_ns;
+		};
+		struct {
+			struct pcm_broadcast *broadcast;
+			int changes;
+		};
+	};
+};
+
+/**
  * struct pcm_counter - one hardware quantity of one instance, shared by samplers
  * @reading: the latest
  * @raw: the register or the event's count at @read_ns
@@ -75,6 +103,7 @@ struct pcm_rotation {
  * @standing: it has stood still for long, and @event waits to be claimed afresh
  * @afresh: that has been done, and it has not been read since
  * @sensor_offset: from pcm_sensor_offset()
+ * @reuse: for registers
  * @readback: for the checks of its control register
  * @spec: what it counts
  * @rotation: for PCM_READ_ROTATED
@@ -108,6 +137,7 @@ struct pcm_counter {
 	bool standing;
 	bool afresh;
 	u8 sensor_offset;
+	struct pcm_reuse reuse;
 	struct pcm_readback readback;
 	struct pcm_spec spec;
 	struct pcm_rotation rotation;
@@ -136,6 +166,7 @@ static inline void pcm_counter_break(struct pcm_counter *counter,
 {
 	counter->reading.status = status;
 	counter->safe_delta = 0;
+	counter->reuse.until_ns = 0;
 }
 
 static inline void pcm_counter_complain(struct pcm_counter *counter,

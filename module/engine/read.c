@@ -5,6 +5,7 @@
  * read only takes a new baseline, so no total ever includes a bad value.
  */
 #include "engine/event.h"
+#include "engine/reuse.h"
 #include "hw/arch.h"
 #include "hw/machine.h"
 
@@ -42,7 +43,7 @@ static noinline void account_with_care(struct pcm_counter *counter, u64 raw,
 {
 	struct pcm_reading *reading = &counter->reading;
 
-	if (counter->method == PCM_READ_REGISTER && raw == PCM_NO_ANSWER) {
+	if (raw == PCM_NO_ANSWER && !pcm_counter_is_event(counter)) {
 		pcm_counter_break(counter, PCM_STATUS_FAULTY);
 		return;
 	}
@@ -216,7 +217,7 @@ static __always_inline void read_sensor(struct pcm_counter *counter, u64 now)
 	}
 	if (!pcm_sensor_read(counter->spec.config[0], counter->spec.source,
 			     &degrees)) {
-		reading->status = PCM_STATUS_FAULTY;
+		pcm_counter_break(counter, PCM_STATUS_FAULTY);
 		return;
 	}
 	reading->total = degrees - min_t(u64, degrees, counter->sensor_offset);
@@ -241,37 +242,83 @@ static void read_flags(struct pcm_counter *counter, u64 now)
 	counter->raw = clock;
 }
 
-static noinline void read_rare_counter(struct pcm_counter *counter, u64 now)
+static __always_inline void read_register(struct pcm_counter *counter, u64 now)
+{
+	u64 raw;
+
+	if (unlikely(pcm_register_read(counter->spec.config[0], &raw)))
+		pcm_counter_break(counter, PCM_STATUS_FAULTY);
+	else
+		account(counter, raw, now);
+}
+
+/* Returns false only if the count is known to be as it was. */
+static bool read_for_change(struct pcm_counter *counter, u64 now)
+{
+	struct pcm_reading before = counter->reading;
+
+	read_register(counter, now);
+	return counter->reading.total != before.total || counter->reading.state != before.state ||
+	       before.status != PCM_STATUS_OK;
+}
+
+static void read_level(struct pcm_counter *counter, u64 now)
 {
 	struct pcm_reading *reading = &counter->reading;
 
-	if (counter->method == PCM_READ_UNPROVEN)
-		read_unproven(counter, now);
-	else if (counter->method == PCM_READ_ROTATED)
-		pcm_rotated_read(counter, now);
-	else if (counter->method == PCM_READ_LEVEL)
+	if (!pcm_reuse_level(counter, now) || reading->status == PCM_STATUS_FAULTY ||
+	    counter->spec.source == PCM_SOURCE_POLLED_TEMPERATURE)
 		reading->status = pcm_level_read(&counter->spec, now, &reading->total);
-	else
+}
+
+static noinline void read_rare_counter(struct pcm_counter *counter, u64 now)
+{
+	switch (counter->method) {
+	case PCM_READ_STEPPED:
+		if (now >= counter->reuse.until_ns || counter->reading.status != PCM_STATUS_OK)
+			pcm_note_step(counter, read_for_change(counter, now), now);
+		break;
+	case PCM_READ_BROADCAST:
+		pcm_note_broadcast(counter, read_for_change(counter, now), now);
+		break;
+	case PCM_READ_UNPROVEN:
+		read_unproven(counter, now);
+		break;
+	case PCM_READ_ROTATED:
+		pcm_rotated_read(counter, now);
+		break;
+	case PCM_READ_LEVEL:
+		read_level(counter, now);
+		break;
+	default:
 		read_flags(counter, now);
+	}
 }
 
 static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
 {
-	u64 raw;
+	u8 method = counter->method;
 
-	if (counter->method == PCM_READ_REGISTER) {
-		if (unlikely(pcm_register_read(counter->spec.config[0], &raw)))
-			pcm_counter_break(counter, PCM_STATUS_FAULTY);
-		else
-			account(counter, raw, now);
-	} else if (counter->method == PCM_READ_CORE) {
+	if (method == PCM_READ_CORE) {
 		read_core(counter, now);
-	} else if (counter->method == PCM_READ_CLOCK) {
+	} else if (method == PCM_READ_RESIDENCY) {
+		if (!pcm_reuse_residency(counter, now))
+			read_register(counter, now);
+	} else if (method == PCM_READ_CLOCK) {
 		account(counter, pcm_clock_read(), now);
-	} else if (counter->method == PCM_READ_SENSOR) {
-		read_sensor(counter, now);
-	} else if (counter->method == PCM_READ_UNCORE) {
+	} else if (method == PCM_READ_REGISTER) {
+		read_register(counter, now);
+	} else if (method == PCM_READ_BUSY_CLOCK) {
+		read_register(counter, now);
+		pcm_note_busy_clock(counter, now);
+	} else if (method == PCM_READ_SENSOR) {
+		if (!pcm_reuse_level(counter, now))
+			read_sensor(counter, now);
+	} else if (method == PCM_READ_UNCORE) {
 		read_uncore(counter, now);
+	} else if (method == PCM_READ_BROADCAST && pcm_reuse_broadcast(counter, now)) {
+		/* That holds for this subscription's tick, and maybe not for the next one's. */
+		return;
 	} else {
 		read_rare_counter(counter, now);
 	}

@@ -22,6 +22,8 @@ void pcm_stall_begin(struct pcm_stall *stall, const struct pcm_counter_set *set,
 
 	pcm_for_each_subscription(sub, set)
 		interval = min(interval, sub->interval_ns);
+	/* Tries do not wait for the debts to be paid, so they must be rare by themselves. */
+	interval = max(interval, PCM_MIN_INTERVAL_NS);
 	if (stall->probe_ns == U64_MAX)
 		stall->delay_ns = U64_MAX;
 	stall->delay_ns = min(stall->delay_ns, PROBE_INTERVALS * interval);
@@ -30,14 +32,14 @@ void pcm_stall_begin(struct pcm_stall *stall, const struct pcm_counter_set *set,
 	stall->tries = 0;
 }
 
-static struct pcm_subscription *first_of_a_slow_set(struct list_head *sets)
+static struct pcm_subscription *first_of_a_slow_set(struct list_head *sets, u64 now)
 {
 	struct pcm_subscription *sub;
 	struct pcm_counter_set *set;
 
 	list_for_each_entry(set, sets, on_cpu)
 		pcm_for_each_subscription(sub, set)
-			if (set->cost_ns > PCM_SLOW_READ_NS && is_running(sub))
+			if (pcm_usual_cost_ns(set, now) > PCM_SLOW_READ_NS && is_running(sub))
 				return sub;
 	return NULL;
 }
@@ -62,13 +64,17 @@ static void forgive(struct pcm_stall *stall, struct pcm_throttle *throttle,
 	}
 }
 
-/* Takes the set to be fast again. If it is not, its next read will show. */
-static void resume(struct pcm_counter_set *set, u64 paid_ns, u64 now)
+/*
+ * Takes the set to be as fast again as @tried_ns. If it is not, its next read will show.
+ * Too low a guess would make each read of a rather slow set look like a new stall.
+ */
+static void resume(struct pcm_counter_set *set, u64 tried_ns, u64 paid_ns, u64 now)
 {
 	struct pcm_subscription *sub;
 	s64 tick;
 
-	set->cost_ns = min_t(u64, set->cost_ns, PCM_HELD_UP_NS);
+	set->cost_ns = min(set->cost_ns, max_t(u64, tried_ns, PCM_HELD_UP_NS));
+	set->full_cost_ns = 0;
 	pcm_for_each_subscription(sub, set) {
 		if (!sub->deferred || !is_running(sub) || sub->command)
 			continue;
@@ -81,39 +87,38 @@ static void resume(struct pcm_counter_set *set, u64 paid_ns, u64 now)
 	}
 }
 
-/* Returns whether reading the subscription's counters is as slow as it was. */
-static bool is_still_slow(struct pcm_subscription *sub,
-			  struct pcm_throttle *throttle,
-			  struct pcm_stopwatch *watch)
+/* Returns how long it takes now to read the subscription's counters. */
+static u64 try_reading(struct pcm_subscription *sub, struct pcm_throttle *throttle,
+		       struct pcm_stopwatch *watch)
 {
 	u64 cost;
 
-	pcm_stopwatch_start(watch);
-	pcm_capture_once(watch, sub, sub->spare);
+	pcm_capture_in_full(watch, sub, sub->spare);
 	cost = min_t(u64, pcm_stopwatch_ns(watch), PCM_MAX_COST_NS);
 	pcm_throttle_charge(throttle, sub->set->uncore, cost);
 	pcm_stopwatch_start(watch);
-	return cost > PCM_SLOW_READ_NS && cost > sub->set->cost_ns / 8;
+	return cost;
 }
 
 void pcm_stall_probe(struct pcm_stall *stall, struct list_head *sets,
 		     struct pcm_throttle *throttle, struct pcm_stopwatch *watch)
 {
-	struct pcm_subscription *sub = first_of_a_slow_set(sets);
+	struct pcm_subscription *sub = first_of_a_slow_set(sets, watch->now);
+	u64 cost = sub ? try_reading(sub, throttle, watch) : PCM_SLOW_READ_NS;
 	struct pcm_counter_set *set;
 
 	stall->probe_ns = U64_MAX;
-	if (sub && is_still_slow(sub, throttle, watch)) {
+	if (cost > PCM_SLOW_READ_NS && cost > sub->set->cost_ns / 8) {
 		if (++stall->tries >= QUICK_TRIES &&
 		    watch->now > stall->began_ns + QUICK_NS)
 			stall->delay_ns *= 2;
 		/* Beyond this, the regular reads come as soon. */
 		if (stall->delay_ns < 100 * sub->set->cost_ns)
-			stall->probe_ns = watch->now + stall->delay_ns;
+			stall->probe_ns = watch->now + max(stall->delay_ns, cost);
 		return;
 	}
 
 	forgive(stall, throttle, watch->now);
 	list_for_each_entry(set, sets, on_cpu)
-		resume(set, throttle->paid_ns[set->uncore], watch->now);
+		resume(set, cost, throttle->paid_ns[set->uncore], watch->now);
 }

@@ -48,6 +48,7 @@ enum pcm_command {
  * @command: the one that the timer has yet to carry out
  * @deferred: the throttle has made @next_tick later than the one that was due
  * @closed: its last command ended sampling, so a pause is for good
+ * @budget: the percentage of its CPU that it lets sampling take; 0 for the default
  * @nr_counters: entries in @counters, and readings in a snapshot
  * @instructions: which of @counters has them, counted from 1
  * @cycles: likewise; 0 unless it has both, by which a frozen PMU shows
@@ -73,6 +74,7 @@ struct pcm_subscription {
 	u8 command;
 	bool deferred;
 	bool closed;
+	u8 budget;
 	u8 nr_counters;
 	u8 instructions;
 	u8 cycles;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Keeps sampling under a tenth of each CPU. Each nanosecond of work runs up a
- * debt that takes several nanoseconds to pay, and a counter set whose debt is
- * not paid by its next tick skips ticks.
+ * Keeps sampling within its budget, by default a tenth of each CPU. Each
+ * nanosecond of work runs up a debt that takes several nanoseconds to pay, and a
+ * counter set whose debt is not paid by its next tick skips ticks.
  */
 #ifndef PCM_ENGINE_THROTTLE_H
 #define PCM_ENGINE_THROTTLE_H
@@ -14,10 +14,12 @@
 
 /*
  * Uncore sets are charged for all sampling on their CPU, and the others only
- * for themselves, so the uncore is slowed first.
+ * for themselves, so the uncore is slowed first. Each is charged this percentage of
+ * the time measured; the excess covers what the stopwatch does not see.
  */
-#define PCM_UNCORE_DEBT		11
-#define PCM_OTHERS_DEBT		13
+#define PCM_UNCORE_CHARGE	110
+#define PCM_OTHERS_CHARGE	130
+#define PCM_DEBT_SHIFT		8
 
 /* Time without sampling pays in advance, up to this much. */
 #define PCM_MAX_CREDIT_NS	(10 * NSEC_PER_MSEC)
@@ -30,17 +32,25 @@
 /**
  * struct pcm_throttle - the debts of one CPU
  * @paid_ns: when each will have been paid; indexed by &pcm_counter_set.uncore
+ * @debt: what a nanosecond of work adds to each, shifted left by PCM_DEBT_SHIFT
  */
 struct pcm_throttle {
 	u64 paid_ns[2];
+	u64 debt[2];
 };
+
+static inline void pcm_throttle_set_budget(struct pcm_throttle *throttle, unsigned int percent)
+{
+	throttle->debt[true] = DIV_ROUND_UP(PCM_UNCORE_CHARGE << PCM_DEBT_SHIFT, percent);
+	throttle->debt[false] = DIV_ROUND_UP(PCM_OTHERS_CHARGE << PCM_DEBT_SHIFT, percent);
+}
 
 static __always_inline void pcm_throttle_charge(struct pcm_throttle *throttle,
 						bool uncore, u64 cost_ns)
 {
-	throttle->paid_ns[true] += cost_ns * PCM_UNCORE_DEBT;
+	throttle->paid_ns[true] += cost_ns * throttle->debt[true] >> PCM_DEBT_SHIFT;
 	if (!uncore)
-		throttle->paid_ns[false] += cost_ns * PCM_OTHERS_DEBT;
+		throttle->paid_ns[false] += cost_ns * throttle->debt[false] >> PCM_DEBT_SHIFT;
 }
 
 static __always_inline void pcm_throttle_limit_credit(struct pcm_throttle *throttle,

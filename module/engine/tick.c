@@ -9,7 +9,6 @@
 
 /* An interrupt starts on no further set after this long, and pauses instead. */
 #define MAX_BURST_NS	PCM_SLOW_READ_NS
-#define PAUSE_NS	(20 * NSEC_PER_USEC)
 
 static bool has_room(const struct pcm_subscription *sub)
 {
@@ -25,6 +24,7 @@ static noinline void serve_slow_path(struct pcm_stopwatch *watch,
 	u64 skipped, now = watch->now;
 	s64 next = sub->next_tick;
 
+	sub->set->tick_ns = U64_MAX;
 	if (sub->command) {
 		pcm_command_serve(watch, sub);
 		return;
@@ -60,6 +60,7 @@ static __always_inline void serve_subscription(struct pcm_stopwatch *watch,
 		serve_slow_path(watch, sub, due_ns, paid_ns);
 		return;
 	}
+	sub->set->tick_ns = sub->wake_ns;
 	sub->wake_ns = following;
 	sub->fast_until_ns = following + sub->interval_ns;
 	pcm_capture_tick(watch, sub, sub->next_tick, true);
@@ -71,7 +72,7 @@ static __always_inline void serve_set(struct pcm_timer *timer,
 				      struct pcm_counter_set *set, u64 due_ns)
 {
 	struct pcm_subscription *sub;
-	u64 cost, usual = set->cost_ns, wake = U64_MAX;
+	u64 cost, usual = pcm_usual_cost_ns(set, due_ns), wake = U64_MAX;
 
 	pcm_for_each_subscription(sub, set) {
 		if (likely(sub->wake_ns <= due_ns)) {
@@ -125,8 +126,8 @@ enum hrtimer_restart pcm_tick(struct hrtimer *hrtimer)
 			if (unlikely(watch->now > start + MAX_BURST_NS)) {
 				timer->unfinished = set->uncore ?
 					PCM_UNFINISHED_UNCORE : PCM_UNFINISHED_ALL;
-				wake = 0;
-				break;
+				hrtimer_set_expires(hrtimer, watch->now + PCM_PAUSE_NS);
+				return HRTIMER_RESTART;
 			}
 			serve_set(timer, set, due_ns);
 		}
@@ -141,6 +142,6 @@ enum hrtimer_restart pcm_tick(struct hrtimer *hrtimer)
 	}
 	if (wake == U64_MAX)
 		return HRTIMER_NORESTART;
-	hrtimer_set_expires(hrtimer, max(wake, watch->now + PAUSE_NS));
+	hrtimer_set_expires(hrtimer, max(wake, watch->now + timer->pause_ns));
 	return HRTIMER_RESTART;
 }

@@ -6,6 +6,9 @@
 
 #include "engine/stall.h"
 
+/* What the CPU is left between two interrupts, unless an interval is too short for it */
+#define PCM_PAUSE_NS	(20 * NSEC_PER_USEC)
+
 /**
  * struct pcm_timer - one CPU's timer; only that CPU touches it, interrupts off
  * @hrtimer: runs while @sets has work
@@ -13,6 +16,7 @@
  * @due_ns: sets are served for what was due by this time; indexed by
  *	&pcm_counter_set.uncore. It is the start of the interrupt, or of an
  *	earlier one whose work was left unfinished.
+ * @pause_ns: the least time from the end of its work to the next interrupt
  * @throttle: this CPU's debts
  * @watch: times the reads
  * @stall: ends the effects of slow reads that have passed
@@ -22,6 +26,7 @@ struct pcm_timer {
 	struct hrtimer hrtimer;
 	struct list_head sets;
 	u64 due_ns[2];
+	u64 pause_ns;
 	struct pcm_throttle throttle;
 	struct pcm_stopwatch watch;
 	struct pcm_stall stall;

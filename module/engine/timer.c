@@ -19,12 +19,32 @@ static DEFINE_PER_CPU_ALIGNED(struct pcm_timer, timers);
 /* Those with a command that is posted but not sent; under pcm_mutex */
 static struct cpumask posted_cpus;
 
+/* The budget is for all sampling on the CPU, so the highest of those that run holds. */
+static void update_limits(struct pcm_timer *timer)
+{
+	unsigned int budget = PCM_DEFAULT_BUDGET;
+	const struct pcm_subscription *sub;
+	const struct pcm_counter_set *set;
+
+	timer->pause_ns = PCM_PAUSE_NS;
+	list_for_each_entry(set, &timer->sets, on_cpu) {
+		pcm_for_each_subscription(sub, set) {
+			if (sub->wake_ns == U64_MAX)
+				continue;
+			budget = max_t(unsigned int, budget, sub->budget);
+			timer->pause_ns = min(timer->pause_ns, sub->interval_ns / 2);
+		}
+	}
+	pcm_throttle_set_budget(&timer->throttle, budget);
+}
+
 /* Brings this CPU's timer into line with a change to its counter sets. */
 static void reprogram(void)
 {
 	struct pcm_timer *timer = this_cpu_ptr(&timers);
 	u64 wake = pcm_timer_wake_ns(timer);
 
+	update_limits(timer);
 	if (wake == U64_MAX) {
 		timer->stall.probe_ns = U64_MAX;
 		timer->unfinished = PCM_UNFINISHED_NONE;

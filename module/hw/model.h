@@ -13,7 +13,10 @@ enum pcm_source {
 	PCM_SOURCE_EVENT,	/* programmed through perf */
 	PCM_SOURCE_CLOCK,	/* the CPU's constant-rate clock */
 	PCM_SOURCE_REG64,	/* a free-running register */
-	PCM_SOURCE_REG32,	/* one of which only 32 bits count */
+	PCM_SOURCE_BUSY_CLOCK,	/* one that follows the clock while the CPU is busy */
+	PCM_SOURCE_RESIDENCY,	/* one that counts only while it is idle */
+	PCM_SOURCE_STEPPED,	/* one of 32 bits that moves once a millisecond */
+	PCM_SOURCE_BROADCAST,	/* one of 32 bits that moves on all CPUs together */
 	PCM_SOURCE_CORE_SENSOR,	/* a thermal register with a valid bit */
 	PCM_SOURCE_PKG_SENSOR,	/* one without */
 	PCM_SOURCE_CORE_TEMPERATURE,	/* those two, in degrees above zero */

@@ -269,6 +269,7 @@ static struct pcm_target *add_target(struct pcm_plan *plan,
 	if (!target)
 		return NULL;
 	target->sampler = plan->sampler;
+	target->sub.budget = plan->settings->budget;
 	target->parent = parent ? pcm_plan_target(plan, parent) : NULL;
 	if (instance->id < plan->nr_entries)
 		plan->entries[instance->id].target = target;

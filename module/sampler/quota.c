@@ -8,6 +8,8 @@
 
 /* Unless asked, a ring holds a second of ticks, up to this many. */
 #define MAX_DEFAULT_TICKS	2048
+/* But at least this long, for which a reader may have to wait for a CPU */
+#define MIN_DEFAULT_NS		(200 * NSEC_PER_MSEC)
 
 /* Of a CPU's splitter; fewer than the most only when ring memory runs short */
 #define MIN_USAGES		256
@@ -78,6 +80,7 @@ static unsigned int default_ticks(const struct pcm_sampler *sampler,
 	u64 ticks = NSEC_PER_SEC / sampler->settings.interval_ns;
 
 	ticks = clamp_t(u64, ticks, PCM_MIN_RING_TICKS, MAX_DEFAULT_TICKS);
+	ticks = max(ticks, MIN_DEFAULT_NS / sampler->settings.interval_ns);
 	ticks = roundup_pow_of_two(ticks);
 	while (ticks > PCM_MIN_RING_TICKS && ring_bytes(targets, ticks) > left / 4)
 		ticks /= 2;

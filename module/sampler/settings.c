@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What settings are valid, whether they come as text or through the ioctl. */
 #include <linux/string.h>
+#include <linux/time64.h>
 
 #include "hw/pmu.h"
 #include "metrics/metrics.h"
@@ -88,15 +89,17 @@ static bool names_clash(const struct pcm_event *a, const struct pcm_event *b)
 }
 
 /* Checks @settings, and puts its events into one form so that they compare. */
-int pcm_settings_check(struct pcm_settings *settings, struct pcm_error *error)
+int pcm_settings_check(struct pcm_settings *settings, u64 min_interval_ns,
+		       struct pcm_error *error)
 {
 	unsigned int i, j;
 	int err;
 
-	if (settings->interval_ns < PCM_MIN_INTERVAL_NS ||
+	if (settings->interval_ns < min_interval_ns ||
 	    settings->interval_ns > PCM_MAX_INTERVAL_NS)
 		return pcm_refuse(error, -EINVAL,
-				  "the interval must be from 100 us to 1 h");
+				  "the interval must be from %llu us to 1 h",
+				  min_interval_ns / NSEC_PER_USEC);
 	if (settings->groups & ~PCM_GROUPS_ALL)
 		return pcm_refuse(error, -EINVAL, "unknown groups %#llx",
 				  settings->groups & ~PCM_GROUPS_ALL);

@@ -16,6 +16,7 @@ enum pcm_split { PCM_SPLIT_NONE, PCM_SPLIT_CGROUPS, PCM_SPLIT_PROCESSES };
  * @rotate: events that do not fit take turns, instead of being refused
  * @trim: but a box does without those of groups
  * @split: &enum pcm_split
+ * @budget: as in &pcm_config.budget_percent
  * @nr_events: entries in @events
  * @events: raw events, in the form that pcm_settings_check() leaves
  * @cpus: the only CPUs that get a timer, an IPI or a counter
@@ -27,12 +28,14 @@ struct pcm_settings {
 	bool rotate;
 	bool trim;
 	u8 split;
+	u8 budget;
 	unsigned int nr_events;
 	struct pcm_event events[PCM_MAX_EVENTS];
 	struct cpumask cpus;
 };
 
-int pcm_settings_check(struct pcm_settings *settings, struct pcm_error *error);
+int pcm_settings_check(struct pcm_settings *settings, u64 min_interval_ns,
+		       struct pcm_error *error);
 unsigned int pcm_event_quantity(const struct pcm_settings *settings,
 				unsigned int index);
 

@@ -316,5 +316,5 @@ int pcm_setting_parse(const struct pcm_setting *setting,
 
 	err = setting->parse(settings, strim(copy), error);
 	kfree(copy);
-	return err ?: pcm_settings_check(settings, error);
+	return err ?: pcm_settings_check(settings, PCM_MIN_INTERVAL_NS, error);
 }

@@ -153,7 +153,7 @@ test_watch_suggests_names() {
 	refused 2 "for package_watts, unknown instance 'cpu0'" pcmdump watch cpu0/package_watts
 	refused 2 "INSTANCE/METRIC" pcmdump watch ipc
 	refused 1 "no pkg_c10_percent: " pcmdump watch total/pkg_c10_percent
-	refused 2 "100us to 1h" pcmdump watch total/ipc -i 99us
+	refused 2 "20us to 1h" pcmdump watch total/ipc -i 19us
 }
 
 test_signals_and_closed_pipes_end_cleanly() {

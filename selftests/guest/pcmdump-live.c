@@ -147,7 +147,7 @@ TEST_F(pcmdump, the_table_is_true)
 TEST_F(pcmdump, bad_usage_names_the_cause)
 {
 	static const char *const cases[][2] = {
-		{ "-i 99us", "100us" }, { "-i 61m", "1h" },
+		{ "-i 19us", "20us" }, { "-i 61m", "1h" },
 		{ "-i soon", "soon" }, { "-n 0", "count" },
 		{ "-g sockets", "sockets" }, { "-C 8", "CPU 8" },
 		{ "--per rack", "rack" }, { "--show icp", "icp" },

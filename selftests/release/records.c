@@ -127,7 +127,7 @@ static void start(int fd)
 		.flags = PCM_EVENT_EXCLUDE_KERNEL,
 	};
 	struct pcm_config config = {
-		.interval_ns = PCM_MIN_INTERVAL_NS - 1,
+		.interval_ns = PCM_MIN_INTERVAL_NS / 10,
 		.groups = PCM_GROUPS_DEFAULT,
 		.cpus = (unsigned long)&cpus,
 		.cpus_size = sizeof(cpus),

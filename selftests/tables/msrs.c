@@ -62,7 +62,7 @@ TEST(intel_states_and_domains)
 TEST(wrong_counters_are_caught)
 {
 	static const struct pcm_term dram = {
-		PCM_MSR(DRAM_ENERGY, SOCKET, REG32, 0x619)
+		PCM_MSR(DRAM_ENERGY, SOCKET, STEPPED, 0x619)
 	};
 	const struct cpu cherry_trail = { .model = 0x4c };
 	const struct cpu haswell = { .model = 0x3f };

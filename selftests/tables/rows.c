@@ -124,7 +124,7 @@ static const char *fault_of(const struct pcm_model *row,
 		return term->name ? NULL : "has no name";
 	if (term->kind < PCM_KIND_SOCKET || term->kind > PCM_KIND_CPU)
 		return "belongs to no CPU, core or socket";
-	if (is_energy && (term->source != PCM_SOURCE_REG32 ||
+	if (is_energy && (term->source != PCM_SOURCE_STEPPED ||
 			  !(term->flags & PCM_TERM_NONZERO)))
 		return "is not a 32-bit counter that must be running";
 	if (term->flags & PCM_TERM_MODEL_UNIT && !row->energy_unit_register)

@@ -30,7 +30,7 @@ see words 'pcmdump -n 1 | grep -owE "socket[01]|total"'
 see trace 'pcmdump -n 2 --format trace --show ipc,package_watts'
 see columns "pcmdump -n 1 $csv -e r412e:u,instructions,uncore_imc/cas_count_read/,br_inst_retired.near_call"
 see size 'pcmdump --show pkg_c10_percent'
-see size 'pcmdump -i 99us'
+see size 'pcmdump -i 10us'
 
 see json 'pcmdump --format json --timestamps -o - -- sleep 0.1'
 see csv "pcmdump $csv -o - -- sleep 0.1"

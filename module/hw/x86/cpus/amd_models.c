@@ -121,7 +121,7 @@ static const struct pcm_core_type bulldozer = {
 };
 
 #define ENERGY(domain, kind, address)					\
-	{ PCM_MSR(domain##_ENERGY, kind, REG32, address),		\
+	{ PCM_MSR(domain##_ENERGY, kind, STEPPED, address),		\
 	  .condition = PCM_IF_AMD_RAPL,					\
 	  .flags = PCM_TERM_ENERGY_UNIT | PCM_TERM_NONZERO }
 

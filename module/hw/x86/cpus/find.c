@@ -8,7 +8,7 @@ const struct pcm_term pcm_architectural_msrs[] = {
 	{ PCM_MSR(TSC, CPU, CLOCK, 0) },
 	{ PCM_MSR(TSC, SOCKET, CLOCK, 0) },
 	APERF_TIMES(1, CYCLES, PCM_IF_APERF),
-	{ PCM_MSR(REF_CYCLES, CPU, REG64, PCM_MSR_MPERF),
+	{ PCM_MSR(REF_CYCLES, CPU, BUSY_CLOCK, PCM_MSR_MPERF),
 	  .condition = PCM_IF_APERF, .flags = PCM_TERM_NONZERO },
 	{}
 };

@@ -17,19 +17,19 @@ const struct pcm_term pcm_intel_temperatures[] = {
 	LIMIT(POWER_LIMIT, 0x7fff), LIMIT(POWER_LIMIT_SHORT, 0x7fffULL << 32)
 
 #define PACKAGE_THROTTLED \
-	{ PCM_MSR(THROTTLED, SOCKET, REG32, 0x613), .flags = PCM_TERM_TIME_UNIT }
+	{ PCM_MSR(THROTTLED, SOCKET, STEPPED, 0x613), .flags = PCM_TERM_TIME_UNIT }
 
 /* Where the board does not meter its memory, this would only ever be 0. */
 #define DRAM_THROTTLED							\
-	{ PCM_MSR(DRAM_THROTTLED, SOCKET, REG32, 0x61b),		\
+	{ PCM_MSR(DRAM_THROTTLED, SOCKET, STEPPED, 0x61b),		\
 	  .condition = PCM_IF_DRAM_RAPL, .flags = PCM_TERM_TIME_UNIT }
 
 #define GRAPHICS							\
-	{ PCM_MSR(GRAPHICS_ENERGY, SOCKET, REG32, 0x641),		\
+	{ PCM_MSR(GRAPHICS_ENERGY, SOCKET, STEPPED, 0x641),		\
 	  .flags = PCM_TERM_ENERGY_UNIT | PCM_TERM_NONZERO }
 
 #define PLATFORM(unit)							\
-	{ PCM_MSR(PLATFORM_ENERGY, SOCKET, REG32, 0x64d),		\
+	{ PCM_MSR(PLATFORM_ENERGY, SOCKET, STEPPED, 0x64d),		\
 	  .condition = PCM_IF_BOOT_SOCKET, .flags = (unit) | PCM_TERM_NONZERO }
 
 /*

@@ -18,6 +18,7 @@ static struct device_request request_of(const struct options *options, u64 group
 			.nr_events = options->events.count,
 			.flags = pcm_selection_needs(&options->selection, options->by),
 			.batch_us = options->batch_us,
+			.budget_percent = options->budget,
 		},
 		.any_interval = !options->interval_ns,
 		.exact = options->exact,
@@ -33,9 +34,9 @@ static struct device_request request_of(const struct options *options, u64 group
 static void before_start(const struct options *options)
 {
 	if (options->interval_ns &&
-	    (options->interval_ns < PCM_MIN_INTERVAL_NS ||
+	    (options->interval_ns < PCM_MIN_FULL_INTERVAL_NS ||
 	     options->interval_ns > PCM_MAX_INTERVAL_NS))
-		errx(EXIT_USAGE, "--interval: it must be from 100us to 1h");
+		errx(EXIT_USAGE, "--interval: it must be from 20us to 1h");
 
 	if (!options->command) {
 		device_stop_on(SIGINT);

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* JSON: one object a line, with the keys of the CSV. */
+/*
+ * JSON: one object a line, with the keys of the CSV. Building objects would cost ten
+ * times the rest, so json-c gets only the texts that can need escaping. The names of
+ * instances, metrics and statuses cannot.
+ */
 #include "clock.h"
 #include "jsonout.h"
 #include "print.h"
@@ -11,67 +15,94 @@ static bool is_the_commands(const struct printer *printer, const struct pcm_row 
 	       !matches("@(idle|other|phase:*)", row->name);
 }
 
-static void add_run(struct json_object *object, const struct printer *printer,
-		    const struct pcm_row *row)
+static void write_member(FILE *file, const char *key, const char *text)
+{
+	fprintf(file, ",\"%s\":", key);
+	write_string(text, file);
+}
+
+static void write_run(const struct printer *printer, const struct pcm_row *row)
 {
 	char *scope = scope_name(printer->rows.stream);
 	char text[PCM_NUMBER_MAX];
 
 	put_seconds(text, row->window_ns);
-	add_decimal(object, "elapsed_s", text);
-	add_integer(object, "exit_status", printer->exit_status);
-	add_string(object, "scope", is_the_commands(printer, row) ? "command" : scope);
+	fprintf(printer->file, ",\"elapsed_s\":%s,\"exit_status\":%d", text, printer->exit_status);
+	write_member(printer->file, "scope", is_the_commands(printer, row) ? "command" : scope);
 	free(scope);
 }
 
 /* Both are null where the devices are unknown. */
-static void add_devices(struct json_object *object, const struct pcm_devices_record *devices)
+static void write_devices(FILE *file, const struct pcm_devices_record *devices)
 {
-	add_string(object, "bus", devices ? devices->bus : NULL);
-	add_string(object, "devices", devices ? devices->devices : NULL);
+	write_member(file, "bus", devices ? devices->bus : NULL);
+	write_member(file, "devices", devices ? devices->devices : NULL);
 }
 
-static void print_row(struct printer *printer, const struct pcm_row *row)
+static char *put_metrics(char *text, const struct pcm_rows *rows, const struct pcm_row *row)
 {
-	struct json_object *object = must(json_object_new_object());
-	const struct pcm_rows *rows = &printer->rows;
-	char text[PCM_NUMBER_MAX];
-	unsigned int i;
+	for (unsigned int i = 0; i < rows->nr_metrics; i++) {
+		text = stpcpy(stpcpy(stpcpy(text, ",\""), rows->metrics[i]->name), "\":");
+		text = row->values[i].known ? put_value(text, rows, row, i) : stpcpy(text, "null");
+	}
+	return text;
+}
 
-	put_seconds(text, pcm_stream_elapsed_ns(rows->stream));
-	add_decimal(object, "time_s", text);
-	add_string(object, "instance", row->name);
-	add_integer(object, "window_ns", row->window_ns);
-	add_string(object, "status", status_text(rows, row));
-	for (i = 0; i < rows->nr_metrics; i++) {
-		put_value(text, rows, row, i);
-		add_decimal(object, rows->metrics[i]->name, text);
-	}
+static void write_values(struct printer *printer, const struct pcm_row *row)
+{
+	char *line = printer->state;
+	char *text = put_number(stpcpy(line, ",\"window_ns\":"), row->window_ns);
+
+	text = put_status(stpcpy(text, ",\"status\":\""), &printer->rows, row);
+	text = put_metrics(stpcpy(text, "\""), &printer->rows, row);
 	if (printer->options->timestamps) {
-		add_integer(object, "monotonic_ns", row->end_ns);
-		add_integer(object, "realtime_ns",
-			    row->end_ns + realtime_offset(printer));
+		text = put_number(stpcpy(text, ",\"monotonic_ns\":"), row->end_ns);
+		text = put_number(stpcpy(text, ",\"realtime_ns\":"),
+				  row->end_ns + realtime_offset(printer));
 	}
+	fwrite_unlocked(line, 1, text - line, printer->file);
+}
+
+static void print_row(struct printer *printer, const struct pcm_row *row, const char *time)
+{
+	char text[PCM_NUMBER_MAX + sizeof(row->instance->about.name) + 32];
+	char *end = stpcpy(stpcpy(stpcpy(text, "{\"time_s\":"), time), ",\"instance\":");
+	FILE *file = printer->file;
+
+	if (row->instance)
+		end = stpcpy(stpcpy(stpcpy(end, "\""), row->name), "\"");
+	fwrite_unlocked(text, 1, end - text, file);
+	if (!row->instance)
+		write_string(row->name, file);
+	write_values(printer, row);
 	if (printer->options->command)
-		add_run(object, printer, row);
+		write_run(printer, row);
 	if (printer->hybrid)
-		add_string(object, "core_type", pcm_core_type(row->instance));
+		write_member(file, "core_type", pcm_core_type(row->instance));
 	if (row->instance && row->instance->node.kind == PCM_KIND_STACK)
-		add_devices(object, pcm_stream_devices(rows->stream, row->instance));
-	write_object(object, printer->file);
-	fputc('\n', printer->file);
+		write_devices(file, pcm_stream_devices(printer->rows.stream, row->instance));
+	fputs_unlocked("}\n", file);
+}
+
+static void json_begin(struct printer *printer)
+{
+	printer->state = must(calloc(printer->rows.nr_metrics + 4,
+				     COLUMN_STATUS_MAX + METRIC_NAME_MAX + PCM_NUMBER_MAX + 8));
 }
 
 static void json_print(struct printer *printer)
 {
+	char time[PCM_NUMBER_MAX];
 	struct pcm_row *row;
 
+	put_seconds(time, pcm_stream_elapsed_ns(printer->rows.stream));
 	pcm_for_each_listed(row, &printer->rows)
 		if (row->taken)
-			print_row(printer, row);
+			print_row(printer, row, time);
 }
 
 const struct format format_json = {
 	.name = "json",
+	.begin = json_begin,
 	.print = json_print,
 };

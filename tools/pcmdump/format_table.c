@@ -7,7 +7,6 @@
  * Bytes and joules that were asked for in place of their rates stay amounts, and
  * have their window beside them.
  */
-#include <libsmartcols.h>
 #include <math.h>
 #include <string.h>
 #include <sys/param.h>
@@ -29,8 +28,19 @@
 
 struct column {
 	char heading[HEADING_MAX];
+	unsigned int width;
 	double scale;		/* of a raw event that has one, else 0 */
 	struct pcm_metric rate;	/* that stands in for a count */
+};
+
+/* Even if each cell of a block is as long as any can be, and the name is all escapes */
+#define LINE_MAX_BYTES	((LINE_WIDTH / VALUE_WIDTH) * PCM_NUMBER_MAX + HEADING_MAX + 1024)
+
+/* The cells so far take @length bytes, and their columns reach to @edge. */
+struct line {
+	char text[LINE_MAX_BYTES];
+	size_t length;
+	size_t edge;
 };
 
 struct table {
@@ -41,6 +51,7 @@ struct table {
 	unsigned int nr_lines;	/* since the last heading */
 	u32 marks;		/* statuses marked since the last legend */
 	u32 explained;
+	struct line line;
 	struct column columns[];
 };
 
@@ -137,11 +148,6 @@ static void put_cell(char *text, struct table *table, const struct pcm_rows *row
 	*text = '\0';
 }
 
-static unsigned int column_width(const struct table *table, unsigned int i)
-{
-	return MAX(strlen(table->columns[i].heading), VALUE_WIDTH);
-}
-
 /* Returns the first metric that is beyond the block that starts with @first. */
 static unsigned int block_end(const struct printer *printer, unsigned int first,
 			      unsigned int margin)
@@ -157,7 +163,7 @@ static unsigned int block_end(const struct printer *printer, unsigned int first,
 		if (i > first &&
 		    printer->metrics[i]->group != printer->metrics[i - 1]->group)
 			group = i;
-		width += 1 + column_width(table, i);
+		width += 1 + table->columns[i].width;
 		/* A group that does not fit starts a block of its own. */
 		if (width > LINE_WIDTH && i > first)
 			return group > first ? group : i;
@@ -174,104 +180,90 @@ static bool row_in_block(const struct pcm_row *row, unsigned int first,
 	return false;
 }
 
-static void set_cell(struct libscols_line *line, size_t column, const char *text)
+/* Adds a cell after a space. One that is too wide borrows from the padding of the next. */
+static void add_cell(struct line *line, const char *text, unsigned int width, bool to_right)
 {
-	if (scols_line_set_data(line, column, text))
-		must(NULL);
+	size_t length = strlen(text), start = line->edge + !!line->edge, least;
+
+	least = line->length + !!line->length;
+	line->edge = start + width;
+	if (to_right)
+		start = line->edge - MIN(length, line->edge);
+	start = MAX(start, least);
+	memset(line->text + line->length, ' ', start - line->length);
+	memcpy(line->text + start, text, length);
+	line->length = start + length;
 }
 
-/* A padded heading keeps the column's width the same from tick to tick. */
-static void add_column(struct libscols_table *block, const char *heading,
-		       unsigned int width, int flags)
+static void write_line(struct line *line, FILE *file)
 {
-	char text[HEADING_MAX];
-
-	snprintf(text, sizeof(text), flags & SCOLS_FL_RIGHT ? "%*s" : "%-*s",
-		 (int)width, heading);
-	must(scols_table_new_column(block, text, width, flags));
+	line->text[line->length++] = '\n';
+	fwrite_unlocked(line->text, 1, line->length, file);
+	line->length = 0;
+	line->edge = 0;
 }
 
-static struct libscols_table *new_block(struct printer *printer,
-					unsigned int first, unsigned int end,
-					const char *time)
-{
-	struct libscols_table *block = must(scols_new_table());
-	struct table *table = printer->state;
-
-	scols_table_set_stream(block, printer->file);
-	scols_table_set_termforce(block, SCOLS_TERMFORCE_NEVER);
-	/* Names are printable already, and their backslashes must stay. */
-	scols_table_enable_noencoding(block, true);
-	if (time)
-		add_column(block, "time_s", TIME_WIDTH, SCOLS_FL_RIGHT);
-	if (!table->names_last)
-		add_column(block, "instance", table->name_width, 0);
-	if (table->shows_type)
-		add_column(block, "core_type", TYPE_WIDTH, 0);
-	if (table->shows_window)
-		add_column(block, "window_s", TIME_WIDTH, SCOLS_FL_RIGHT);
-	for (; first < end; first++)
-		add_column(block, table->columns[first].heading,
-			   column_width(table, first), SCOLS_FL_RIGHT);
-	if (table->names_last)
-		add_column(block, "instance", 0, 0);
-	return block;
-}
-
-static void set_long_name(struct libscols_line *line, size_t column, const char *name)
+static void add_long_name(struct line *line, const char *name)
 {
 	char text[LONG_NAME_WIDTH + 1];
 
 	if (snprintf(text, sizeof(text), "%s", name) > LONG_NAME_WIDTH)
 		stpcpy(text + LONG_NAME_WIDTH - strlen("..."), "...");
-	set_cell(line, column, text);
+	add_cell(line, text, 0, false);
+}
+
+/* With no @row, it is the heading. */
+static void print_line(struct printer *printer, const struct pcm_row *row, unsigned int first,
+		       unsigned int end, const char *time)
+{
+	const char *name = row ? row->name : "instance";
+	struct table *table = printer->state;
+	struct line *line = &table->line;
+	char text[PCM_NUMBER_MAX + 2];
+
+	if (time)
+		add_cell(line, row ? time : "time_s", TIME_WIDTH, true);
+	if (!table->names_last)
+		add_cell(line, name, table->name_width, false);
+	if (table->shows_type)
+		add_cell(line, row ? pcm_core_type(row->instance) ?: "-" : "core_type", TYPE_WIDTH,
+			 false);
+	if (table->shows_window && row)
+		put_seconds(text, row->window_ns);
+	if (table->shows_window)
+		add_cell(line, row ? text : "window_s", TIME_WIDTH, true);
+	for (unsigned int i = first; i < end; i++) {
+		const struct column *column = &table->columns[i];
+
+		if (row)
+			put_cell(text, table, &printer->rows, row, i);
+		add_cell(line, row ? text : column->heading, column->width, true);
+	}
+	if (table->names_last)
+		add_long_name(line, name);
+	write_line(line, printer->file);
 }
 
 static void print_block(struct printer *printer, unsigned int first,
 			unsigned int end, const char *time)
 {
-	struct libscols_table *block = new_block(printer, first, end, time);
 	struct table *table = printer->state;
-	char text[PCM_NUMBER_MAX + 2];
+	bool needs_heading = !time || !table->nr_lines || table->nr_lines >= HEADING_EVERY;
 	struct pcm_row *row;
-	unsigned int i;
-	bool heading;
 
 	pcm_for_each_listed(row, &printer->rows) {
-		struct libscols_line *line;
-		size_t column = 0;
-
 		if (!row_in_block(row, first, end))
 			continue;
-		line = must(scols_table_new_line(block, NULL));
-		if (time)
-			set_cell(line, column++, time);
-		if (!table->names_last)
-			set_cell(line, column++, row->name);
-		if (table->shows_type)
-			set_cell(line, column++, pcm_core_type(row->instance) ?: "-");
-		if (table->shows_window) {
-			put_seconds(text, row->window_ns);
-			set_cell(line, column++, text);
+		if (needs_heading) {
+			if (!time || table->nr_lines)
+				fputc('\n', printer->file);
+			print_line(printer, NULL, first, end, time);
+			table->nr_lines = 0;
+			needs_heading = false;
 		}
-		for (i = first; i < end; i++) {
-			put_cell(text, table, &printer->rows, row, i);
-			set_cell(line, column++, text);
-		}
-		if (table->names_last)
-			set_long_name(line, column, row->name);
+		print_line(printer, row, first, end, time);
+		table->nr_lines++;
 	}
-
-	heading = !time || !table->nr_lines || table->nr_lines >= HEADING_EVERY;
-	scols_table_enable_noheadings(block, !heading);
-	if (!scols_table_is_empty(block)) {
-		if (heading && (!time || table->nr_lines))
-			fputc('\n', printer->file);
-		table->nr_lines = (heading ? 0 : table->nr_lines) +
-				  scols_table_get_nlines(block);
-		scols_print_table(block);
-	}
-	scols_unref_table(block);
 }
 
 static void print_legend(struct printer *printer)
@@ -349,6 +341,7 @@ static void table_begin(struct printer *printer)
 		label = pcm_stream_label(printer->rows.stream, metric);
 		if (label)
 			use_label(table, i, label, varies);
+		table->columns[i].width = MAX(strlen(table->columns[i].heading), VALUE_WIDTH);
 	}
 	table->shows_window |= printer->options->phases || printer->phases.count;
 	table->shows_type = printer->hybrid &&

@@ -14,6 +14,7 @@
 #define FIRST_PID	(1U << 23)
 #define MARKS_PID	(FIRST_PID - 1)
 #define FIRST_TRACK_PID	(FIRST_PID + PCM_MAX_INSTANCES)
+#define FIELDS_MAX	(3 * PCM_NUMBER_MAX + 64)
 
 struct trace {
 	bool named[PCM_MAX_INSTANCES];
@@ -53,25 +54,43 @@ static void write_event(struct printer *printer, struct json_object *event)
 	write_object(event, printer->file);
 }
 
-static void write_counter(struct printer *printer, u32 pid, unsigned int column,
-			  const char *value, u64 ns)
+/*
+ * Counters are nearly all of a trace, and nothing in them can need escaping, so they are
+ * put together by hand. This is the part between the name and the value.
+ */
+static void put_counter_fields(char text[FIELDS_MAX], u32 pid, u64 ns)
 {
-	struct json_object *event = new_event(pid, "C", printer->metrics[column]->name, ns);
+	text = put_number(stpcpy(text, "\",\"ph\":\"C\",\"pid\":"), pid);
+	text = put_number(stpcpy(text, ",\"tid\":"), pid);
+	text = put_decimal(stpcpy(text, ",\"ts\":"), ns, 3);
+	stpcpy(text, ",\"args\":{\"value\":");
+}
 
-	add_decimal(add_args(event), "value", value);
-	write_event(printer, event);
+/* With no @row, the value is 0. */
+static void write_counter(struct printer *printer, const char *fields, const struct pcm_row *row,
+			  unsigned int column)
+{
+	char line[METRIC_NAME_MAX + FIELDS_MAX + PCM_NUMBER_MAX + 32], *text = line;
+	struct trace *trace = printer->state;
+
+	if (trace->started)
+		*text++ = ',';
+	trace->started = true;
+	text = stpcpy(stpcpy(text, "\n{\"name\":\""), printer->metrics[column]->name);
+	text = stpcpy(text, fields);
+	text = row ? put_value(text, &printer->rows, row, column) : stpcpy(text, "0");
+	text = stpcpy(text, "}}");
+	fwrite_unlocked(line, 1, text - line, printer->file);
 }
 
 static void write_counters(struct printer *printer, const struct pcm_row *row, u32 pid, u64 ns)
 {
-	char text[PCM_NUMBER_MAX];
+	char fields[FIELDS_MAX];
 
-	for (unsigned int i = 0; i < printer->rows.nr_metrics; i++) {
-		if (!row->values[i].known)
-			continue;
-		put_value(text, &printer->rows, row, i);
-		write_counter(printer, pid, i, text, ns);
-	}
+	put_counter_fields(fields, pid, ns);
+	for (unsigned int i = 0; i < printer->rows.nr_metrics; i++)
+		if (row->values[i].known)
+			write_counter(printer, fields, row, i);
 }
 
 /* A counter track cannot have a hole, so a slice beside it marks the window. */
@@ -133,11 +152,12 @@ static void write_on_track(struct printer *printer, const struct pcm_row *row)
 static void end_track(const struct track *track, void *data)
 {
 	struct printer *printer = data;
+	char fields[FIELDS_MAX];
 
+	put_counter_fields(fields, FIRST_TRACK_PID + track->number, track->end_ns);
 	for (unsigned int i = 0; i < printer->rows.nr_metrics; i++)
 		if (track->has_value[i])
-			write_counter(printer, FIRST_TRACK_PID + track->number, i, "0",
-				      track->end_ns);
+			write_counter(printer, fields, NULL, i);
 }
 
 /* Phases of different names may overlap, which only asynchronous slices can. */

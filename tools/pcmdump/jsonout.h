@@ -37,6 +37,16 @@ static inline void add_decimal(struct json_object *object, const char *key,
 		   *digits ? must(json_object_new_double_s(0, digits)) : NULL);
 }
 
+/* Writes @text as a string, or null for NULL. */
+static inline void write_string(const char *text, FILE *file)
+{
+	struct json_object *string = text ? must(json_object_new_string(text)) : NULL;
+
+	fputs(must((void *)json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE)),
+	      file);
+	json_object_put(string);
+}
+
 /* Writes @object on one line, without the newline, and frees it. */
 static inline void write_object(struct json_object *object, FILE *file)
 {

@@ -27,7 +27,7 @@ static const char help[] =
 "\n"
 "Show the performance, power and bandwidth counters of the pcm kernel module.\n"
 "\n"
-"  -i, --interval TIME     100us to 1h; with report, merge windows to this\n"
+"  -i, --interval TIME     20us to 1h; with report, merge windows to this\n"
 "  -d, --duration TIME     stop after this long; explain samples for 5s\n"
 "  -n, --count COUNT       stop after this many samples\n"
 "  -g, --groups GROUP,...  core, socket, link, cache, topdown, l3:PROFILE, power,\n"
@@ -35,6 +35,7 @@ static const char help[] =
 "  -e, --event EVENT,...   raw events, spelled as for perf\n"
 "  -m, --metric NAME=EXPR  a formula over metrics, events and window_s\n"
 "      --exact             refuse events that do not fit, instead of rotating\n"
+"      --budget PERCENT    of each CPU that sampling may take, 10 to 50 (10)\n"
 "  -C, --cpus LIST         sample only these CPUs, as in 0-3,8 or all:1/2\n"
 "      --per KIND,...      cpu, core, socket, total, channel, link, slice, stack,\n"
 "                          die, pmu or all; cgroup, process or phase\n"
@@ -84,6 +85,7 @@ static const struct option long_options[] = {
 	{ "event",	required_argument,	NULL, 'e' },
 	{ "metric",	required_argument,	NULL, 'm' },
 	{ "exact",	no_argument,		NULL, 'X' },
+	{ "budget",	required_argument,	NULL, 'U' },
 	{ "cpus",	required_argument,	NULL, 'C' },
 	{ "per",	required_argument,	NULL, 'P' },
 	{ "cgroup",	required_argument,	NULL, 'G' },
@@ -112,7 +114,7 @@ static const struct option long_options[] = {
 };
 
 /* The options that do not add to a list when they are repeated */
-#define SINGLE_VALUED	"idnFoDRNBErKAWMZ"
+#define SINGLE_VALUED	"idnFoDRNBErKAWMZU"
 
 /* Those that choose and order rows */
 #define ROW_OPTIONS	"PGpDRN"
@@ -123,8 +125,8 @@ static const struct command {
 	const char *takes;	/* the letters of long_options[] */
 	unsigned int max_words;
 } commands[] = {
-	{ "watch",	cmd_watch,	"idnemXCo",	MAX_WORDS },
-	{ "record",	cmd_record,	"idngemXCPoKIAWMZ" },
+	{ "watch",	cmd_watch,	"idnemXUCo",	MAX_WORDS },
+	{ "record",	cmd_record,	"idngemXUCPoKIAWMZ" },
 	{ "report",	cmd_report,	"idngmSFToBEQIW" ROW_OPTIONS, 1 },
 	{ "info",	cmd_info,	"Fo",		1 },
 	{ "diff",	cmd_diff,	"gmPSFoBE",	2 },
@@ -134,9 +136,9 @@ static const struct command {
 	{ "list",	cmd_list,	"e",		MAX_WORDS },
 };
 
-static const struct command live = { "pcmdump", cmd_live, "idngemXCSFTo" ROW_OPTIONS };
+static const struct command live = { "pcmdump", cmd_live, "idngemXUCSFTo" ROW_OPTIONS };
 static const struct command run = {
-	"a command's summary", cmd_run, "igemXCSFToOr" ROW_OPTIONS
+	"a command's summary", cmd_run, "igemXUCSFToOr" ROW_OPTIONS
 };
 
 static const char *option_name(int letter)

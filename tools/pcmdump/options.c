@@ -31,6 +31,21 @@ static int add_trigger(char *text, struct options *options, struct pcm_error *er
 	return pcm_trigger_parse(&options->triggers[options->nr_triggers++], text, error);
 }
 
+static int parse_budget(char *text, unsigned int *budget, struct pcm_error *error)
+{
+	u64 percent;
+
+	text = tidy(text);
+	if (matches("*%", text))
+		text[strlen(text) - 1] = '\0';
+	if (parse_count(text, &percent, error) || percent < PCM_DEFAULT_BUDGET ||
+	    percent > PCM_MAX_BUDGET)
+		return pcm_fail(error, "it must be a whole percentage from %d to %d",
+				PCM_DEFAULT_BUDGET, PCM_MAX_BUDGET);
+	*budget = (unsigned int)percent;
+	return 0;
+}
+
 int parse_option(int letter, char *text, struct options *options, struct pcm_error *error)
 {
 	switch (letter) {
@@ -72,6 +87,8 @@ int parse_option(int letter, char *text, struct options *options, struct pcm_err
 	case 'X':
 		options->exact = true;
 		return 0;
+	case 'U':
+		return parse_budget(text, &options->budget, error);
 	case 'C':
 		return parse_cpus(text, &options->cpus, error);
 	case 'P':

@@ -30,6 +30,7 @@ struct options {
 	const char *sort;
 	u64 top;
 	u32 batch_us;
+	unsigned int budget;
 	bool timestamps;
 	bool exact;
 	bool phases;

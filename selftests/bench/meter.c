@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -17,9 +18,7 @@
 #include "meter.h"
 #include "rig.h"
 
-#define MSR_SMI_COUNT		0x34
-#define MSR_PACKAGE_THERM	0x1b1
-#define MSR_CORE_C6		0x3fd
+#define RDPMC_INSTRUCTIONS	(1 << 30)
 
 /* The busy loop: rounds of this many passes of two instructions */
 #define PASSES			100000
@@ -28,6 +27,7 @@
 
 int nr_cpus;
 
+static int64_t interval_ns;
 static atomic_bool busy;
 static atomic_long rounds;
 
@@ -88,9 +88,8 @@ static void add_tallies(struct cost *cost, double sign)
 	of[IPIS] += sign * (double)rig_tally("total", RIG_TALLY_IPIS);
 	of[READS] += sign * accesses(RIG_ANY, RIG_ANY, false);
 	of[WRITES] += sign * accesses(RIG_ANY, RIG_ANY, true);
-	of[SMI_READS] += sign * accesses(RIG_BUS_MSR, MSR_SMI_COUNT, false);
-	of[C6_READS] += sign * accesses(RIG_BUS_MSR, MSR_CORE_C6, false);
-	of[SENSOR_READS] += sign * accesses(RIG_BUS_MSR, MSR_PACKAGE_THERM, false);
+	of[PRICE] += sign * rig_price("total");
+	of[TICK_READS] += sign * accesses(RIG_BUS_RDPMC, RDPMC_INSTRUCTIONS, false);
 }
 
 /* Returns once the command is under way. */
@@ -121,16 +120,22 @@ static struct cost run_once(const struct monitor *monitor, int nr_busy,
 			    int64_t ns)
 {
 	struct rusage usage = {};
-	struct cost cost = {};
+	struct cost cost = { .interval_ns = interval_ns };
 	pid_t pid = 0;
 
-	add_tallies(&cost, -1);
+	if (!monitor->prompt)
+		add_tallies(&cost, -1);
 	if (monitor->command)
 		pid = launch(monitor->command);
+	if (monitor->prompt)
+		add_tallies(&cost, -1);
 	run_load(nr_busy, ns);
+	if (monitor->prompt)
+		add_tallies(&cost, 1);
 	if (pid && (kill(pid, SIGINT) || wait4(pid, NULL, 0, &usage) < 0))
 		err(1, "%s", monitor->name);
-	add_tallies(&cost, 1);
+	if (!monitor->prompt)
+		add_tallies(&cost, 1);
 
 	cost.of[SLEEPS] = (double)usage.ru_nvcsw;
 	cost.peak_kib = usage.ru_maxrss;
@@ -155,13 +160,28 @@ static struct cost steady_cost(const struct monitor *monitor, int nr_busy,
 	return cost;
 }
 
-/* What @monitor adds in about @ns, while @nr_busy CPUs run the loop */
-struct cost measure(const struct monitor *monitor, int nr_busy, int64_t ns)
+static void export_interval(const char *name, int64_t unit)
 {
+	char text[32];
+
+	snprintf(text, sizeof(text), "%.12g", (double)interval_ns / (double)unit);
+	setenv(name, text, 1);
+}
+
+/* What @monitor adds to the machine's work */
+struct cost measure(const struct monitor *monitor, const struct setting *setting)
+{
+	int nr_busy = setting->nr_busy;
+	int64_t ns = setting->run_ns;
 	static const struct monitor nothing;
 	static struct cost baselines[CPU_SETSIZE];
 	struct cost cost, *baseline = &baselines[nr_busy];
 
+	interval_ns = setting->interval_ns;
+	export_interval("NS", 1);
+	export_interval("US", USEC);
+	export_interval("MS", MSEC);
+	export_interval("S", SEC);
 	if (!baseline->of[SECONDS])
 		*baseline = steady_cost(&nothing, nr_busy, ns);
 	cost = steady_cost(monitor, nr_busy, ns);

@@ -2,6 +2,7 @@
 #ifndef BENCH_METER_H
 #define BENCH_METER_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum figure {
@@ -12,15 +13,15 @@ enum figure {
 	IPIS,
 	READS,		/* of MSRs, RDPMC and PCI registers */
 	WRITES,
-	SMI_READS,	/* a register of each CPU */
-	C6_READS,	/* one of each core */
-	SENSOR_READS,	/* one of each package */
+	PRICE,		/* of those accesses, in cycles */
+	TICK_READS,	/* of the counter of instructions, which only a sampler reads */
 	SLEEPS,		/* of the monitor's process */
 	FIGURES
 };
 
 struct cost {
 	double of[FIGURES];
+	int64_t interval_ns;
 	long peak_kib;
 };
 
@@ -31,7 +32,9 @@ struct cost {
  * @command: one that runs until SIGINT and writes to OUTPUT, or NULL
  * @cleanup: one that runs afterwards, or NULL
  * @count: the samples that the run took
- * @interval_ns: that it was asked for
+ * @prompt: it writes all within 50 ms, so the noise of starting and stopping can be left out
+ *
+ * The commands have the interval in $NS, $US, $MS and $S.
  */
 struct monitor {
 	const char *name;
@@ -39,7 +42,7 @@ struct monitor {
 	const char *command;
 	const char *cleanup;
 	double (*count)(const struct cost *cost);
-	int64_t interval_ns;
+	bool prompt;
 };
 
 #define OUTPUT	"/tmp/output"
@@ -47,6 +50,13 @@ struct monitor {
 extern int nr_cpus;
 
 void shell(const char *command);
-struct cost measure(const struct monitor *monitor, int nr_busy, int64_t ns);
+/* What the next measurements are to be */
+struct setting {
+	int64_t interval_ns;
+	int nr_busy;
+	int64_t run_ns;
+};
+
+struct cost measure(const struct monitor *monitor, const struct setting *setting);
 
 #endif

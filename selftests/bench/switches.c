@@ -17,12 +17,9 @@
 #include "rig.h"
 
 #define SWITCHES	40000
-/* In cycles; an instruction is taken for one. */
-#define RDPMC_PRICE	30
-#define MSR_PRICE	250
 
 struct work {
-	double instructions, rdpmcs, msrs;
+	double instructions, rdpmcs, msrs, price;
 };
 
 static void add_tallies(struct work *work, double factor)
@@ -30,6 +27,7 @@ static void add_tallies(struct work *work, double factor)
 	work->instructions += factor * (double)rig_tally("total", RIG_TALLY_EXECUTED);
 	work->rdpmcs += factor * (double)rig_accesses("total", RIG_BUS_RDPMC, RIG_ANY, RIG_ANY);
 	work->msrs += factor * (double)rig_accesses("total", RIG_BUS_MSR, RIG_ANY, RIG_ANY);
+	work->price += factor * rig_price("total");
 }
 
 /* Adds the cost of one switch, times @sign. */
@@ -43,7 +41,7 @@ static void run(struct work *work, const struct relay *relay, double sign)
 
 static double price(const struct work *work, double factor)
 {
-	return work->instructions + factor * (RDPMC_PRICE * work->rdpmcs + MSR_PRICE * work->msrs);
+	return work->instructions + factor * work->price;
 }
 
 static void show(const char *name, const struct relay *relay, const struct work *work)

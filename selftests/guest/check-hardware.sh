@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Usage: check-hardware.sh snb-ep|zen2|gnr
+# Usage: check-hardware.sh snb-ep|zen2|gnr|icl-sp
 # What "make check-hardware" runs, as an owner of that machine would see it.
 # shellcheck disable=SC2317 # tap_test calls the functions
 
@@ -10,7 +10,7 @@
 . /tests/lib.sh
 
 # The model's counts do not follow the load, and emulating it is slow.
-export LOAD_SECONDS=4 LOAD_BUSY_MS=0
+export LOAD_SECONDS=4 LOAD_BUSY_MS=0 LOST_MS=20
 check="/tests/hardware/check.sh /usr/bin/load"
 
 state() {
@@ -46,6 +46,7 @@ agrees_on_any_machine() {
 	agrees perf instructions cycles package_joules link_out_bytes
 	agrees turbostat ipc c0_percent freq_mhz package_watts core_watts
 	agrees "the load" instructions mem_bytes
+	has out '^sample,perf_4_events,,[0-9]+,[0-9]+$'
 	has out "^l2_misses +perf's cache events are defined differently"
 }
 
@@ -120,6 +121,38 @@ tells_of_the_sampler() {
 	has out "^mem_read_bytes +perf says .*; stop pcm's sampler"
 }
 
+# costs NAME NS: with the kernel's code for the read, which is all that "free" has
+costs() {
+	found=$(awk -F, -v name="$1" '$2 == name { print $4 }' out)
+	code=$(awk -F, -v name="$1" '$2 == name { print $4 }' free)
+	error=$((found - code - $2))
+	[ "${error#-}" -le 1 ] && [ "$code" -le $(($2 / 10)) ] && return
+	fail "$1 costs '$found' ns, and '$code' when it is free, but its price is $2"
+}
+
+# The model charges a nanosecond for each cycle of a price. A PCI counter has two halves.
+finds_the_prices() {
+	modprobe pcm enable=0
+	prices >free
+	rigctl charge 1
+	exits 0 env LOST_MS=200 /tests/hardware/costs.sh /usr/bin
+	rigctl charge 0
+	cp out costs
+	costs rdpmc 30
+	costs cpu_msr 250
+	costs package_msr 2000
+	costs slice 2000
+	costs channel 1000
+	costs link 4000
+	has out '^cpu,6-106,'
+	is "$(awk -F, '{ print NF }' out | uniq)" 5
+	# An interrupt alone takes over 700 instructions, and the core group has five MSRs.
+	# shellcheck disable=SC2016 # for awk
+	exits 0 awk -F, '{ ns[$2] = $4 } END {
+		exit !(ns["pcm_4_events"] > 700 && ns["pcm_core_group"] > ns["pcm_4_events"] + 1000 &&
+		       ns["perf_4_events"] > ns["pcm_4_events"]) }' costs
+}
+
 names_what_is_missing() {
 	mkdir /run/hidden
 	mv /usr/bin/perf /usr/bin/turbostat /lib/modules/*/pcm.ko /run/hidden
@@ -142,6 +175,10 @@ snb-ep)
 	sed 's/^/# /' out
 	tap_test "a wrong number fails the check" fails_on_wrong_numbers
 	tap_test "missing tools are named" names_what_is_missing
+	;;
+icl-sp)
+	tap_test "the prices that the model was given are found" finds_the_prices
+	sed 's/^/# /' costs
 	;;
 zen2)
 	tap_test "pcm agrees with perf stat and turbostat" agrees_on_zen2

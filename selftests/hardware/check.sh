@@ -3,7 +3,8 @@
 # Usage: check.sh LOAD [MODULE]
 #
 # Compare pcm with perf stat and turbostat on this machine, while LOAD, which is
-# built from load.c, runs. MODULE is a pcm.ko to use if none is loaded.
+# built from load.c, runs; and print what costs.sh finds, with the programs beside
+# LOAD. MODULE is a pcm.ko to use if none is loaded.
 # Documentation/hardware.rst describes the output and the exit status.
 set -u
 export LC_ALL=C PATH="$PATH:/usr/sbin:/sbin"
@@ -130,6 +131,9 @@ choose_events >"$work/events"
 beside perf perf stat -a -x ';' -o "$work/perf" -e "$(perf_events)" --
 perf_apart
 beside turbostat turbostat --quiet --Summary --out "$work/turbostat"
+echo "Timing reads, and a busy loop under pcm and perf. To report them, send these lines:"
+echo
+"$here/costs.sh" "$(dirname "$load")"
 
 awk -f "$here/compare.awk" \
 	part=events "$work/events" part=load "$work/load-perf" \

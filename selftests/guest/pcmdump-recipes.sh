@@ -107,6 +107,8 @@ test_catch_a_burst() {
 	has out '^total +mem_bytes_per_sec +[0-9]'
 	is "$(grep -c ,total, out)" 10
 	block 'Catch a 2 ms burst' 2
+	has err '^(49|50)[0-9]{3} samples'
+	block 'Catch a 2 ms burst' 3
 	is "$(grep -c '^-- at' out)" 3
 }
 

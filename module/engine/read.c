@@ -316,10 +316,10 @@ static __always_inline void read_counter(struct pcm_counter *counter, u64 now)
 			read_sensor(counter, now);
 	} else if (method == PCM_READ_UNCORE) {
 		read_uncore(counter, now);
-	} else if (method == PCM_READ_BROADCAST && pcm_reuse_broadcast(counter, now)) {
-		/* That holds for this subscription's tick, and maybe not for the next one's. */
-		return;
 	} else {
+		/* A reuse holds for this subscription's tick, and maybe not for the next one's. */
+		if (method == PCM_READ_BROADCAST && pcm_reuse_broadcast(counter, now))
+			return;
 		read_rare_counter(counter, now);
 	}
 	counter->read_ns = now;

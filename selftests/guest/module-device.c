@@ -245,7 +245,7 @@ TEST_F(device, bad_requests_are_refused_with_a_reason)
 		{ { .budget_percent = 9 }, "budget" },
 		{ { .budget_percent = 51 }, "budget" },
 		{ { .budget_percent = 256 + 25 }, "budget" },
-		{ { .interval_ns = 100 * USEC - 1 }, "interval" },
+		{ { .interval_ns = 20 * USEC - 1 }, "interval" },
 		{ { .interval_ns = 3600 * SEC + 1 }, "interval" },
 		{ { .groups = 1ULL << 63 }, "groups" },
 		{ { .cpus = (uintptr_t)cpu8, .cpus_size = 2 }, "CPU 8" },

@@ -13,6 +13,7 @@
 #define ROUNDING	0.0005		/* of three decimals */
 #define SHIFTS		8
 #define STEADY_ENERGY	(45 * MSEC)	/* shorter windows are estimates */
+#define TEMPERATURE_AGE	(10 * MSEC)
 
 /* Perf switches all PMUs in one interrupt, which a tick may have to wait for. */
 #define TURN_NS		(100 * USEC)
@@ -85,6 +86,17 @@ static double nearest_truth(const struct cell *cell, double value,
 	return value < high ? fmax(value, low) : high;
 }
 
+/* At short intervals a temperature may be old, but must have been true at some moment. */
+static double recent_truth(const struct cell *cell, double value, const struct span *span)
+{
+	int64_t oldest = span->end - span->early - TEMPERATURE_AGE;
+	double each = NAN;
+
+	for (int64_t time = oldest; time < span->end && each != value; time += 100 * USEC)
+		each = truth(cell->instance, cell->metric, time - MSEC, time);
+	return each;
+}
+
 static void judge(struct expectation *all, const struct cell *cell,
 		  double value, double expected, int64_t length)
 {
@@ -108,6 +120,9 @@ void judge_span(struct expectation *all, const struct cell *cell, double value,
 	expected = truth(cell->instance, cell->metric, span->start, span->end);
 	if (error_of(value, expected) > cell->percent / 2)
 		expected = nearest_truth(cell, value, span);
+	if (error_of(value, expected) > cell->percent && strstr(cell->metric, "_celsius") &&
+	    span->end - span->start < TEMPERATURE_AGE / 2)
+		expected = recent_truth(cell, value, span);
 	judge(all, cell, value, expected, span->end - span->start);
 }
 

@@ -34,7 +34,7 @@ struct column {
 };
 
 /* Even if each cell of a block is as long as any can be, and the name is all escapes */
-#define LINE_MAX_BYTES	((LINE_WIDTH / VALUE_WIDTH) * PCM_NUMBER_MAX + HEADING_MAX + 1024)
+#define LINE_MAX_BYTES	((size_t)LINE_WIDTH / VALUE_WIDTH * PCM_NUMBER_MAX + HEADING_MAX + 1024)
 
 /* The cells so far take @length bytes, and their columns reach to @edge. */
 struct line {

@@ -35,27 +35,38 @@ static __always_inline u16 status_bit(u8 status)
 					      BIT(PCM_STATUS_FAULTY);
 }
 
+static noinline void sum_column(const struct pcm_node *node, struct pcm_column *column)
+{
+	u16 no_window = node->window_ns ? 0 : BIT(PCM_STATUS_GAP);
+	pcm_u128 amount = scaled(column, column->delta);
+	u16 statuses = status_bit(column->status);
+
+	if (column->next) {
+		amount += node->columns[column->next - 1].amount;
+		statuses |= node->columns[column->next - 1].statuses;
+	}
+	column->amount = amount;
+	column->statuses = statuses & ~USABLE ? statuses : statuses | no_window;
+	column->rate = below_zero(amount) ? -pcm_per_second(-amount, node->window_ns) :
+					    pcm_per_second(amount, node->window_ns);
+}
+
 /* Call it whenever the deltas or their statuses have changed. */
 void pcm_node_set_window(struct pcm_node *node, u64 window_ns)
 {
 	struct pcm_column *column = node->columns + node->nr_columns;
-	u16 no_window = window_ns ? 0 : BIT(PCM_STATUS_GAP);
 
 	node->window_ns = window_ns;
 	while (column-- > node->columns) {
-		pcm_u128 amount = scaled(column, column->delta);
-		u16 statuses = status_bit(column->status);
-
-		if (column->next) {
-			amount += node->columns[column->next - 1].amount;
-			statuses |= node->columns[column->next - 1].statuses;
+		if (column->next || column->status != PCM_STATUS_OK || column->scale < 0 ||
+		    !window_ns) {
+			sum_column(node, column);
+			continue;
 		}
-		column->amount = amount;
-		column->statuses = statuses & ~USABLE ? statuses :
-							statuses | no_window;
-		column->rate = below_zero(amount) ?
-			       -pcm_per_second(-amount, window_ns) :
-			       pcm_per_second(amount, window_ns);
+		/* The usual case, which needs no sum and has no sign */
+		column->amount = (pcm_u128)(u64)column->scale * column->delta;
+		column->statuses = BIT(PCM_STATUS_OK);
+		column->rate = pcm_per_second(column->amount, window_ns);
 	}
 }
 

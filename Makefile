@@ -25,7 +25,7 @@ fuzz:
 	$(MAKE) -C selftests packages
 	$(MAKE) -C selftests/pcmdump $@
 
-bench check check-hardware check-kernels check-replay demo lint soak:
+bench check check-hardware check-kernels check-more check-replay demo lint soak:
 	@$(MAKE) -C selftests $@
 
 clean:
@@ -34,4 +34,4 @@ clean:
 
 .PHONY: all module tools install uninstall deb clean
 .PHONY: bench check check-hardware check-kernels check-replay demo fuzz lint
-.PHONY: soak
+.PHONY: check-more soak

@@ -7,8 +7,8 @@ OUT := $(TOP)/.build/selftests
 # Which suites to run, as shell patterns.
 SUITES ?= *
 
-.PHONY: check soak check-kernels lint demo bench packages cflags
-check soak check-kernels: packages
+.PHONY: check check-more soak check-kernels lint demo bench packages cflags
+check check-more soak check-kernels: packages
 	@./run-suites.sh $@ $(foreach pattern,$(SUITES),'$(pattern)')
 
 lint: packages

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# With the larger tables that suites/check/room.sh builds.
+# With the larger tables that suites/check-more/room.sh builds.
 # shellcheck disable=SC2317 # run_tests calls the functions
 
 # shellcheck source-path=SCRIPTDIR source=../lib/tap.sh

@@ -10,12 +10,12 @@ qemu=$(selftests/rig/cache.sh qemu)/qemu-system-x86_64
 unset MAKEFLAGS
 mkdir -p "$build"
 
-# The lines of the suites of "make check", less those that boot without pcm. A
+# The suites of "make check" and "check-more", less those that boot without pcm. A
 # command that names no machine is given the runner's default.
 default=$(sed -n 's/^machine=\([^ ]*\).*/\1/p' selftests/rig/run)
 suites=$(sed -E -e 's/(^|\s)#.*//' \
 	-e '\,rig/run(\s+-\w+(\s+[^- ]\S*)?)*\s+-n\b,d' \
-	-e "\,rig/run\s,{/\s-m\s/!s/\$/ $default/}" selftests/suites/check/*)
+	-e "\,rig/run\s,{/\s-m\s/!s/\$/ $default/}" selftests/suites/check{,-more}/*)
 
 # A machine shows its row if it has counters, and a suite boots it.
 is_run() {

@@ -14,6 +14,8 @@ static const struct register_spec registers[] = {
 	CONSTANT(0x2ffe, CHAS),
 	ENERGY(DIE, 0x64d, PLATFORM_JOULES, 0),		/* both sockets show the board's */
 	NODE_REGISTERS(UBOX + 0xc0, UBOX + 0xd4),
+	/* For turbostat: the range of power. */
+	CONSTANT(0x614, 270ULL * 8),
 	{}
 };
 

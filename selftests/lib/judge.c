@@ -86,7 +86,7 @@ static double nearest_truth(const struct cell *cell, double value,
 	return value < high ? fmax(value, low) : high;
 }
 
-/* At short intervals a temperature may be old, but must have been true at some moment. */
+/* After a short window a temperature may be old, but must have been true at some moment. */
 static double recent_truth(const struct cell *cell, double value, const struct span *span)
 {
 	int64_t oldest = span->end - span->early - TEMPERATURE_AGE;
@@ -121,7 +121,7 @@ void judge_span(struct expectation *all, const struct cell *cell, double value,
 	if (error_of(value, expected) > cell->percent / 2)
 		expected = nearest_truth(cell, value, span);
 	if (error_of(value, expected) > cell->percent && strstr(cell->metric, "_celsius") &&
-	    span->end - span->start < TEMPERATURE_AGE / 2)
+	    span->end - span->start < TEMPERATURE_AGE - MSEC / 2)
 		expected = recent_truth(cell, value, span);
 	judge(all, cell, value, expected, span->end - span->start);
 }

@@ -70,10 +70,13 @@ TEST(a_tick_takes_no_ipi_and_reads_each_register_once)
 TEST(debugfs_shows_each_sampler_and_counter)
 {
 	struct reader *reader;
+	char line[80];
 
-	module_reload("interval_us=10000");
-	EXPECT_EQ(1, debugfs_lines("samplers",
-				   "^sysfs: interval_ns=10000000 .* skipped=0 cost_ns=[1-9]"));
+	/* A box skips its first tick if that window is short for the time that its reads take. */
+	module_reload("interval_us=%d", 10000 * kernel_slowness());
+	snprintf(line, sizeof(line), "^sysfs: interval_ns=%d .* skipped=0 cost_ns=[1-9]",
+		 10000000 * kernel_slowness());
+	EXPECT_EQ(1, debugfs_lines("samplers", line));
 	EXPECT_EQ(8, debugfs_lines("counters",
 				   "slot=[0-3] .*event=0x2e umask=0x41 user=1 kernel=1"));
 	EXPECT_EQ(8, debugfs_lines("counters", "^cpu.* fixed=0 user=1 kernel=1"));

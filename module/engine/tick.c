@@ -3,12 +3,16 @@
  * The timer interrupt, which serves every subscription that is due on this CPU.
  * It takes no lock of pcm's, allocates nothing and wakes no reader.
  */
+#include <linux/sched.h>
+
 #include "engine/command.h"
 #include "engine/split.h"
 #include "engine/tick.h"
 
 /* An interrupt starts on no further set after this long, and pauses instead. */
 #define MAX_BURST_NS	PCM_SLOW_READ_NS
+/* The least pause, in times the way into an interrupt; the way out takes one of them. */
+#define ENTRIES_PER_PAUSE	3
 
 static bool has_room(const struct pcm_subscription *sub)
 {
@@ -99,6 +103,29 @@ static __always_inline void serve_set(struct pcm_timer *timer,
 	pcm_throttle_charge(&timer->throttle, set->uncore, cost);
 }
 
+/*
+ * The stopwatch cannot see the way into the interrupt and out again, which under a hypervisor
+ * or an emulator can take a whole short interval. Lateness that never goes away shows it.
+ */
+static __always_inline void note_lateness(struct pcm_timer *timer, u64 now)
+{
+	u64 late_ns = now - hrtimer_get_expires(&timer->hrtimer);
+
+	if (is_idle_task(current) && !need_resched())
+		timer->entry_ns = 0;
+	else
+		timer->entry_ns = min_t(u64, late_ns, timer->entry_ns * 9 / 8 + NSEC_PER_USEC);
+}
+
+/* However slow interrupts are, other work gets some time between two. */
+static __always_inline enum hrtimer_restart restart(struct pcm_timer *timer, u64 wake_ns,
+						    u64 pause_ns)
+{
+	pause_ns = max(pause_ns, ENTRIES_PER_PAUSE * timer->entry_ns);
+	hrtimer_set_expires(&timer->hrtimer, max(wake_ns, timer->watch.now + pause_ns));
+	return HRTIMER_RESTART;
+}
+
 enum hrtimer_restart pcm_tick(struct hrtimer *hrtimer)
 {
 	struct pcm_timer *timer = container_of(hrtimer, typeof(*timer), hrtimer);
@@ -108,6 +135,7 @@ enum hrtimer_restart pcm_tick(struct hrtimer *hrtimer)
 
 	pcm_stopwatch_start(watch);
 	start = watch->now;
+	note_lateness(timer, start);
 	/* Unfinished work keeps its time, so that it belongs to the same tick. */
 	if (likely(timer->unfinished == PCM_UNFINISHED_NONE)) {
 		timer->due_ns[false] = start;
@@ -126,8 +154,7 @@ enum hrtimer_restart pcm_tick(struct hrtimer *hrtimer)
 			if (unlikely(watch->now > start + MAX_BURST_NS)) {
 				timer->unfinished = set->uncore ?
 					PCM_UNFINISHED_UNCORE : PCM_UNFINISHED_ALL;
-				hrtimer_set_expires(hrtimer, watch->now + PCM_PAUSE_NS);
-				return HRTIMER_RESTART;
+				return restart(timer, 0, PCM_PAUSE_NS);
 			}
 			serve_set(timer, set, due_ns);
 		}
@@ -142,6 +169,5 @@ enum hrtimer_restart pcm_tick(struct hrtimer *hrtimer)
 	}
 	if (wake == U64_MAX)
 		return HRTIMER_NORESTART;
-	hrtimer_set_expires(hrtimer, max(wake, watch->now + timer->pause_ns));
-	return HRTIMER_RESTART;
+	return restart(timer, wake, timer->pause_ns);
 }

@@ -17,6 +17,7 @@
  *	&pcm_counter_set.uncore. It is the start of the interrupt, or of an
  *	earlier one whose work was left unfinished.
  * @pause_ns: the least time from the end of its work to the next interrupt
+ * @entry_ns: the least by which its recent interrupts came late, on a CPU with other work
  * @throttle: this CPU's debts
  * @watch: times the reads
  * @stall: ends the effects of slow reads that have passed
@@ -27,6 +28,7 @@ struct pcm_timer {
 	struct list_head sets;
 	u64 due_ns[2];
 	u64 pause_ns;
+	u64 entry_ns;
 	struct pcm_throttle throttle;
 	struct pcm_stopwatch watch;
 	struct pcm_stall stall;

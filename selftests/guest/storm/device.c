@@ -28,7 +28,7 @@ static int open_device(void)
 static struct pcm_config any_config(struct pcm_event events[4], __u8 *cpus)
 {
 	static const int64_t intervals[] = {
-		0, 0, 100 * USEC, MSEC, 7 * MSEC, 100 * MSEC, 3600 * SEC
+		0, 0, 20 * USEC, 100 * USEC, MSEC, 7 * MSEC, 100 * MSEC, 3600 * SEC
 	};
 	static const char *const pmus[] = {
 		"cpu", "cpu", "uncore_imc", "uncore_cbox_0", "uncore_ubox"
@@ -43,6 +43,7 @@ static struct pcm_config any_config(struct pcm_event events[4], __u8 *cpus)
 		.events = (uintptr_t)events,
 		.nr_events = below(3) ? 0 : below(5),
 		.ring_ticks = below(3) * PCM_MIN_RING_TICKS,
+		.budget_percent = below(3) ? 0 : PCM_MAX_BUDGET,
 	};
 
 	*cpus = below(1 << nr_cpus);
